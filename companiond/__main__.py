@@ -1,0 +1,3 @@
+from companiond.cli import main
+
+main()

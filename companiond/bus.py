@@ -1,0 +1,90 @@
+"""The event bus: any thread publishes, and each subscriber reads from its own bounded queue."""
+
+import asyncio
+import contextlib
+import itertools
+import threading
+from collections import deque
+from collections.abc import Iterator
+
+from companiond.events import Delivery, Event
+
+QUEUE_LIMIT = 512  # five seconds of sound
+CERTAIN_LIMIT = 20_000
+
+
+class Mailbox:
+    """One subscriber's events, in the order they were published."""
+
+    def __init__(self, kinds: tuple[type[Event], ...]) -> None:
+        self.kinds = kinds
+        self.dropped = 0
+        self._events: deque[Event] = deque()
+        self._filled = asyncio.Event()
+
+    def __len__(self) -> int:
+        return len(self._events)
+
+    def __aiter__(self) -> "Mailbox":
+        return self
+
+    async def __anext__(self) -> Event:
+        while not self._events:
+            self._filled.clear()
+            await self._filled.wait()
+        return self._events.popleft()
+
+    def put(self, event: Event) -> None:
+        if event.delivery is Delivery.LATEST:
+            self._events = deque(old for old in self._events if type(old) is not type(event))
+        if len(self._events) >= QUEUE_LIMIT and not self._make_room(event):
+            self.dropped += 1
+            return
+        self._events.append(event)
+        self._filled.set()
+
+    def _make_room(self, event: Event) -> bool:
+        for expendable in (Delivery.STREAM, Delivery.LATEST, Delivery.QUEUED):
+            for index, old in enumerate(itertools.islice(self._events, QUEUE_LIMIT)):
+                if old.delivery is expendable:
+                    del self._events[index]
+                    self.dropped += 1
+                    return True
+            if event.delivery is expendable:
+                return False
+        # Only a subscriber that has been dead for days gets this far behind.
+        return len(self._events) < CERTAIN_LIMIT
+
+
+class Bus:
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._thread = threading.get_ident()
+        self._mailboxes: list[Mailbox] = []
+
+    def subscribe(self, *kinds: type[Event]) -> Mailbox:
+        self._mailboxes.append(Mailbox(kinds))
+        return self._mailboxes[-1]
+
+    @contextlib.contextmanager
+    def listening(self, *kinds: type[Event]) -> Iterator[Mailbox]:
+        mailbox = self.subscribe(*kinds)
+        try:
+            yield mailbox
+        finally:
+            self._mailboxes.remove(mailbox)
+
+    def is_wanted(self, kind: type[Event]) -> bool:
+        """Whether anyone asked for this kind by name."""
+        return any(kind in mailbox.kinds for mailbox in self._mailboxes)
+
+    def publish(self, event: Event) -> None:
+        if not isinstance(event, Event):
+            raise TypeError(f"only events can be published, not {type(event).__name__}")
+        if threading.get_ident() != self._thread:
+            with contextlib.suppress(RuntimeError):  # a device may outlive the loop by a moment
+                self._loop.call_soon_threadsafe(self.publish, event)
+            return
+        for mailbox in self._mailboxes:
+            if isinstance(event, mailbox.kinds):
+                mailbox.put(event)

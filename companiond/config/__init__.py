@@ -1,0 +1,6 @@
+"""The settings in `config.yaml`, and how that file is read and checked."""
+
+from companiond.config.loading import load_config
+from companiond.config.schema import Config, Settings
+
+__all__ = ["Config", "Settings", "load_config"]

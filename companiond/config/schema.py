@@ -1,0 +1,60 @@
+"""The settings of the daemon itself. Each plugin declares its own."""
+
+import re
+from typing import Annotated, Any, Literal, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+Name = Annotated[str, StringConstraints(max_length=60, pattern=r"^[^\n<>]*$")]
+
+
+def canonical(key: object) -> str:
+    return re.sub(r"[-\s]+", "_", str(key).strip().lower())
+
+
+class Settings(BaseModel):
+    """A section of the config. Letter case is forgiven, and an empty value means the default."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, str_strip_whitespace=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _forgive_spelling(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        values = {canonical(key): value for key, value in given.items() if value is not None}
+        for key, field in cls.model_fields.items():
+            if get_origin(field.annotation) is Literal and isinstance(values.get(key), str):
+                values[key] = values[key].strip().lower()
+        return values
+
+
+class RobotSettings(Settings):
+    name: Annotated[Name, StringConstraints(min_length=1)] = "Robin"
+
+
+class PersonSettings(Settings):
+    name: Name = ""
+    profile: Literal["elder", "child", "standard"] = "elder"
+
+
+class DeviceSettings(Settings):
+    microphone: str = "default"
+    speaker: str = "default"
+    camera: str = "0"
+
+
+class ModelSettings(Settings):
+    set: Literal["default", "small"] = "default"
+    threads: int | None = Field(None, ge=1, le=64)
+
+
+class Config(Settings):
+    body: Annotated[str, StringConstraints(to_lower=True)] = "desktop"
+    robot: RobotSettings = RobotSettings()
+    person: PersonSettings = PersonSettings()
+    devices: DeviceSettings = DeviceSettings()
+    models: ModelSettings = ModelSettings()
+    plugins: Settings = Settings()  # one field for each installed plugin, added on loading

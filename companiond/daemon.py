@@ -1,0 +1,191 @@
+"""Put the parts together, start them in order and stop them cleanly."""
+
+import asyncio
+import contextlib
+import logging
+import os
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from companiond import events
+from companiond.arbiter import Arbiter
+from companiond.bus import Bus
+from companiond.config import Config
+from companiond.conversation import Conversation
+from companiond.errors import CompanionError
+from companiond.eventlog import EventLog
+from companiond.hal import BodyFactory, Speaker
+from companiond.host import Host
+from companiond.plugin import Plugin, Robot
+from companiond.registry import Installed
+from companiond.scheduler import Scheduler
+from companiond.store import Store
+from companiond.supervisor import Supervisor
+from companiond.turns import Turn
+
+log = logging.getLogger(__name__)
+
+DEVICE_CHECK_S = 0.2
+OUTSIDE_START_WAIT_S = 3
+STOP_WAIT_S = 2
+MAX_DEFAULT_THREADS = 4
+
+
+def thread_budget(config: Config) -> int:
+    return config.models.threads or min(len(os.sched_getaffinity(0)), MAX_DEFAULT_THREADS)
+
+
+def usable(config: Config, plugins: Iterable[Installed], has: Iterable[str]) -> list[Installed]:
+    """The plugins that are enabled and have the capabilities they need."""
+    return [
+        each
+        for each in plugins
+        if getattr(config.plugins, each.plugin.name).enabled and set(each.plugin.needs) <= set(has)
+    ]
+
+
+class Daemon:
+    """Without a body it is a typed conversation through the same plugins."""
+
+    def __init__(
+        self,
+        config: Config,
+        plugins: Iterable[Installed],
+        state: Path,
+        body: BodyFactory | None = None,
+        event_log: Path | None = None,
+        scheduler: Scheduler | None = None,
+        now: Callable[[], datetime] = lambda: datetime.now().astimezone(),
+    ) -> None:
+        self.config = config
+        self.bus = Bus()
+        self.body = body(config, self.bus) if body else None
+        self.devices = self.body.devices if self.body else {}
+        self.host = Host(self.bus)
+        self.store = Store(state, config.person.name)
+        self.can_converse = asyncio.Event()
+        self._installed = list(plugins)
+        self._event_log = EventLog(event_log, self.bus) if event_log else None
+        self._scheduler = scheduler or Scheduler(thread_budget(config))
+        # Outside plugins get what is left over, so that a job of theirs can never deafen the robot.
+        self._spare_scheduler = scheduler or Scheduler(threads=1, niceness=19)
+        self._now = now
+        self._loop = asyncio.get_running_loop()
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Yields once every built-in plugin has started. A core part that fails ends the caller."""
+        tasks: list[asyncio.Task[None]] = []
+        caller = asyncio.current_task()
+
+        def launch(work: Coroutine[Any, Any, None]) -> None:
+            tasks.append(asyncio.create_task(work))
+            tasks[-1].add_done_callback(
+                lambda task: not task.cancelled() and task.exception() and caller and caller.cancel()
+            )
+
+        try:
+            if self._event_log:
+                launch(self._event_log.run())
+            for installed in usable(self.config, self._installed, self.devices):
+                launch(self.host.add(installed, self._build).run())
+            launch(Arbiter(self.bus, self._speaker()).run())
+            launch(Conversation(self.bus, self.host).run())
+            await self._wait_for_plugins()
+            if self.body:
+                await self.body.start()
+                launch(self._watch_devices())
+            yield
+        finally:
+            await self._stop(tasks)
+
+    def status(self) -> dict[str, Any]:
+        devices = {
+            name: {"state": "failed" if each.problem else "working", "problem": each.problem}
+            | each.details()
+            for name, each in self.devices.items()
+        }
+        plugins = {each.plugin.name: {"state": "off", "problem": None} for each in self._installed}
+        plugins |= {name: supervisor.status() for name, supervisor in self.host.supervisors.items()}
+        problems = [self._event_log.problem] if self._event_log and self._event_log.problem else []
+        supervisors = self.host.supervisors.values()
+        needed = {need for each in supervisors for need in each.installed.plugin.needs}
+        parts = [*(devices[name] for name in needed), *plugins.values()]
+        return {
+            "running": True,
+            "healthy": self.can_converse.is_set() and not (problems or any(p["problem"] for p in parts)),
+            "pid": os.getpid(),
+            "body": self.config.body,
+            "devices": devices,
+            "plugins": plugins,
+            "problems": problems,
+        }
+
+    def _speaker(self) -> Speaker | None:
+        speaker = self.devices.get("speaker")
+        return speaker if isinstance(speaker, Speaker) else None
+
+    def _build(self, supervisor: Supervisor) -> Plugin:
+        installed = supervisor.installed
+        robot = Robot(
+            config=self.config,
+            capabilities=frozenset(self.devices),
+            live=self.body is not None,
+            store=self.store,
+            scheduler=self._scheduler if installed.built_in else self._spare_scheduler,
+            publish=self.bus.publish,
+            now=self._now,
+            context=self.host.context if installed.built_in else self._context_from_thread,
+            spawn=supervisor.spawn,
+            report=supervisor.report,
+        )
+        return installed.plugin(robot, getattr(self.config.plugins, supervisor.name))
+
+    async def _context_from_thread(self, turn: Turn) -> list[str]:
+        notes = asyncio.run_coroutine_threadsafe(self.host.context(turn), self._loop)
+        return await asyncio.wrap_future(notes)
+
+    async def _wait_for_plugins(self) -> None:
+        deadline = self._loop.time() + OUTSIDE_START_WAIT_S
+        for supervisor in self.host.supervisors.values():
+            if supervisor.installed.built_in:
+                await supervisor.settled.wait()
+                if supervisor.plugin is None:
+                    raise CompanionError(f"{supervisor.name} {supervisor.fault}")
+            else:
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout_at(deadline):
+                        await supervisor.settled.wait()
+
+    async def _watch_devices(self) -> None:
+        known: dict[str, str | None] = {}
+        while True:
+            for name, device in self.devices.items():
+                problem = device.problem
+                if name not in known or bool(problem) != bool(known[name]):
+                    if problem or name in known:
+                        log.warning("%s: %s", name, problem or "working again")
+                    known[name] = problem
+                    self.bus.publish(events.DeviceChanged(name, problem))
+            if known.get("microphone") or known.get("speaker"):
+                self.can_converse.clear()
+            else:
+                self.can_converse.set()
+            await asyncio.sleep(DEVICE_CHECK_S)
+
+    async def _stop(self, tasks: list[asyncio.Task[None]]) -> None:
+        if speaker := self._speaker():
+            speaker.clear()
+        for task in tasks:
+            task.cancel()
+        if self.body:
+            await self.body.stop()
+        done, _ = await asyncio.wait(tasks, timeout=STOP_WAIT_S) if tasks else ((), ())
+        self._scheduler.close()
+        self._spare_scheduler.close()
+        self.store.close()
+        for task in done:
+            if not task.cancelled():
+                task.result()

@@ -1,0 +1,1 @@
+"""The catalogue of models, their fetching and conversion, and inference on them."""

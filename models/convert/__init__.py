@@ -1,0 +1,1 @@
+"""Turn publishers' weights into the forms that run fast on a CPU, without torch."""

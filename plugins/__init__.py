@@ -1,0 +1,1 @@
+"""The built-in behaviours. They meet only on the bus and never import each other."""
