@@ -167,7 +167,9 @@ class Arbiter:
         if self._floor_taken_at is None:
             return bool(self._unclaimed)
         urgent = speech.began and speech.began.urgent
-        return self._time() - self._floor_taken_at < (URGENT_PATIENCE_S if urgent else FLOOR_DEADLINE_S)
+        return self._time() - self._floor_taken_at < (
+            URGENT_PATIENCE_S if urgent else FLOOR_DEADLINE_S
+        )
 
     def _end(self, speech: _Speech, text: str | None = None, complete: bool = False) -> None:
         played_s = 0.0

@@ -37,7 +37,9 @@ def request(folder: Path, command: str, **arguments: Any) -> Message | None:
 
 
 @contextlib.asynccontextmanager
-async def serving(folder: Path, answer: Callable[[Message], Awaitable[Message]]) -> AsyncIterator[None]:
+async def serving(
+    folder: Path, answer: Callable[[Message], Awaitable[Message]]
+) -> AsyncIterator[None]:
     import asyncio  # not at the top: `status` has no use for it, and must be quick
 
     async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -54,7 +56,9 @@ async def serving(folder: Path, answer: Callable[[Message], Awaitable[Message]])
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError as error:
-            raise CompanionError(f"another companiond is running on the state in {folder}") from error
+            raise CompanionError(
+                f"another companiond is running on the state in {folder}"
+            ) from error
         (folder / SOCKET_NAME).unlink(missing_ok=True)
         listener.bind(_address(descriptor))
         (folder / SOCKET_NAME).chmod(0o600)  # before it listens, so nobody else ever gets in

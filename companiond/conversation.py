@@ -32,7 +32,9 @@ class _Exchange:
 class Conversation:
     def __init__(self, bus: Bus, host: Host) -> None:
         self._bus, self._host = bus, host
-        self._mailbox = bus.subscribe(events.TurnDrafted, events.TurnEnded, events.Cancel, events.Say)
+        self._mailbox = bus.subscribe(
+            events.TurnDrafted, events.TurnEnded, events.Cancel, events.Say
+        )
         self._exchanges: dict[int, _Exchange] = {}
         self._tasks = asyncio.TaskGroup()
 
@@ -72,7 +74,13 @@ class Conversation:
             name = owner.name if owner else ""
             self._bus.publish(
                 events.ReplyBegan(
-                    turn.id, turn.text, name, reply.urgent, reply.private, reply.concern, reply.action
+                    turn.id,
+                    turn.text,
+                    name,
+                    reply.urgent,
+                    reply.private,
+                    reply.concern,
+                    reply.action,
                 )
             )
         more = None

@@ -83,7 +83,9 @@ class Daemon:
         def launch(work: Coroutine[Any, Any, None]) -> None:
             tasks.append(asyncio.create_task(work))
             tasks[-1].add_done_callback(
-                lambda task: not task.cancelled() and task.exception() and caller and caller.cancel()
+                lambda task: (
+                    not task.cancelled() and task.exception() and caller and caller.cancel()
+                )
             )
 
         try:
@@ -115,7 +117,8 @@ class Daemon:
         parts = [*(devices[name] for name in needed), *plugins.values()]
         return {
             "running": True,
-            "healthy": self.can_converse.is_set() and not (problems or any(p["problem"] for p in parts)),
+            "healthy": self.can_converse.is_set()
+            and not (problems or any(p["problem"] for p in parts)),
             "pid": os.getpid(),
             "body": self.config.body,
             "devices": devices,

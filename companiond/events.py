@@ -91,6 +91,7 @@ class TurnDrafted(Event):
     text: str
     quiet_s: float = 0.0
     speech_s: float = 0.0
+    samples: Samples | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,7 @@ class TurnEnded(CertainEvent):
     text: str
     speech_s: float = 0.0
     typed: bool = False
+    samples: Samples | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

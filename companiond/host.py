@@ -67,7 +67,9 @@ class Host:
         async def ask(supervisor: Supervisor, implementation: pluggy.HookImpl) -> object:
             values = [arguments[name] for name in implementation.argnames]
             method: Any = implementation.function
-            deadline_s = BUILT_IN_HOOK_DEADLINE_S if supervisor.installed.built_in else HOOK_DEADLINE_S
+            deadline_s = (
+                BUILT_IN_HOOK_DEADLINE_S if supervisor.installed.built_in else HOOK_DEADLINE_S
+            )
             try:
                 answer = await supervisor.call(lambda: method(*values), deadline_s)
                 if not isinstance(answer, kind | None):
@@ -78,7 +80,10 @@ class Host:
             return answer
 
         found = [
-            (supervisor := self.supervisors[each.plugin_name], functools.partial(ask, supervisor, each))
+            (
+                supervisor := self.supervisors[each.plugin_name],
+                functools.partial(ask, supervisor, each),
+            )
             for each in getattr(self._hooks.hook, hook).get_hookimpls()
         ]
         return sorted(found, key=lambda pair: (pair[0].installed.plugin.order, pair[0].name))

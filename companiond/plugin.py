@@ -87,7 +87,9 @@ class Plugin:
     @classmethod
     def handlers(cls) -> dict[str, tuple[type[Event], ...]]:
         members = {name: getattr(cls, name) for name in dir(cls)}
-        return {name: member.handles for name, member in members.items() if hasattr(member, "handles")}
+        return {
+            name: member.handles for name, member in members.items() if hasattr(member, "handles")
+        }
 
 
 def on(*kinds: type[Event]) -> Callable[[Handler], Handler]:

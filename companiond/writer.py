@@ -35,7 +35,9 @@ class ReplyWriter:
         """Whether more generated text would go unused."""
         words = len(self.text.split())
         at_sentence_end = bool(self._sentences) and not self._sentence
-        said_enough = at_sentence_end and (self._sentences >= MAX_SENTENCES or words >= ENOUGH_WORDS)
+        said_enough = at_sentence_end and (
+            self._sentences >= MAX_SENTENCES or words >= ENOUGH_WORDS
+        )
         return self.blocked or said_enough
 
     async def generate(self, chunk: str) -> bool:

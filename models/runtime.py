@@ -1,6 +1,8 @@
 """onnxruntime sessions that share a small machine politely."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import numpy.typing as npt
@@ -31,3 +33,16 @@ def unreadable(path: Path, error: Exception) -> ModelMissingError:
     return ModelMissingError(
         f"the model {path} cannot be read ({error}). Run `companiond models fetch` to mend it."
     )
+
+
+class Cancellation(Protocol):
+    def on_cancel(self, callback: Callable[[], None]) -> None: ...
+
+
+def stoppable(cancellation: Cancellation | None) -> onnxruntime.RunOptions:
+    """Options under which a run raises within one operator of being cancelled."""
+    options = onnxruntime.RunOptions()
+    options.log_severity_level = 4
+    if cancellation:
+        cancellation.on_cancel(lambda: setattr(options, "terminate", True))
+    return options

@@ -24,7 +24,9 @@ class Camera:
     def run(self, stopping: threading.Event) -> None:
         while not stopping.is_set():
             if not self._path.exists():
-                self.problem = f"no camera at {self._path}. Plug one in, or name one in devices.camera."
+                self.problem = (
+                    f"no camera at {self._path}. Plug one in, or name one in devices.camera."
+                )
             elif not os.access(self._path, os.R_OK):
                 self.problem = f"no permission for {self._path}. Add this user to the video group."
             elif self.problem or self._bus.is_wanted(FrameSeen):

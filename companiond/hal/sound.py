@@ -51,7 +51,9 @@ class _Stream:
     def open(self, sounddevice: Any) -> None:
         device = int(self._name) if self._name.isdigit() else self._name
         try:
-            info = sounddevice.query_devices(None if device == "default" else device, self.direction)
+            info = sounddevice.query_devices(
+                None if device == "default" else device, self.direction
+            )
             self._start(sounddevice, info)
         except (ValueError, sounddevice.PortAudioError) as error:
             self.close()
@@ -109,7 +111,9 @@ class Microphone(_Stream):
     rates = (SAMPLE_RATE, 48_000, 44_100, 32_000, 96_000, 8_000)
     latency_s = 0.02
 
-    def __init__(self, name: str, reference: EchoReference, publish: Callable[[Event], None]) -> None:
+    def __init__(
+        self, name: str, reference: EchoReference, publish: Callable[[Event], None]
+    ) -> None:
         super().__init__(name)
         self._reference, self._publish = reference, publish
 

@@ -4,6 +4,7 @@ The graph takes embeddings, not token ids, so the table stays on disk and only t
 become resident. It computes logits only for the rows that the caller names.
 """
 
+import json
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -31,6 +32,11 @@ def convert(source: Path, target: Path, report: Callable[[float], None]) -> None
     config = weights.config
     if config.get("rope_scaling") or config.get("attention_bias"):
         raise ModelError("it uses scaled positions or attention biases; use it through a server")
+    chat = weights.read_json("tokenizer_config.json")
+    if (template := source / "chat_template.jinja").exists():
+        chat["chat_template"] = template.read_text()
+    if not isinstance(chat.get("chat_template"), str):
+        raise ModelError("it has no chat template; choose an instruction-tuned model")
     layers, heads = config["num_hidden_layers"], config["num_attention_heads"]
     width = config["hidden_size"]
     bits = 4 if width >= FOUR_BIT_FROM_WIDTH else 8
@@ -51,8 +57,9 @@ def convert(source: Path, target: Path, report: Callable[[float], None]) -> None
         logits = graph.project(graph.normalise(state, "model.norm"), output, bits=8)
         graph.nodes.append(helper.make_node("Identity", [logits], ["logits"]))
     onnx.save(graph.model(layers), target / "model.onnx")
-    for name in ("config.json", "tokenizer.json", "tokenizer_config.json"):
+    for name in ("config.json", "tokenizer.json"):
         shutil.copyfile(source / name, target / name)
+    (target / "chat.json").write_text(json.dumps(chat))
 
 
 def quantise(matrix: Floats, bits: int) -> tuple[npt.NDArray[np.uint8], Floats]:

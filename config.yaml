@@ -1,0 +1,62 @@
+# companiond's settings. Every value here is the default, so keep only the lines that you change.
+# `companiond config check` names the line of any mistake.
+
+# What the companion runs on. `desktop` is this computer's microphone, speaker and camera.
+body: desktop
+
+robot:
+  name: Robin
+
+person:
+  # What the robot calls them. All that is stored belongs to this name.
+  name:
+  # elder, child or standard. It sets the manner of speaking.
+  profile: elder
+
+devices:
+  # `default`, or a number or part of a name from `python -m sounddevice`.
+  microphone: default
+  speaker: default
+  # The N of /dev/videoN, or a path.
+  camera: 0
+
+models:
+  # `small` picks quicker and plainer models, for weak boards.
+  set: default
+  # Cores for the models. Empty means all of them, up to four.
+  threads:
+
+# Every installed plugin runs, unless its section says `enabled: false`.
+plugins:
+  hearing:
+    # Another Whisper model: a Hugging Face name or a folder.
+    model:
+    # Seconds of silence after a finished sentence before the robot answers.
+    # Empty means that it starts quick and learns this person's pauses.
+    wait_s:
+    # Seconds of silence allowed in the middle of a sentence.
+    unfinished_wait_s: 4
+    # Turn this off only if the microphone cancels echo itself.
+    echo_cancellation: true
+
+  chat:
+    # Another Llama-shaped chat model: a Hugging Face name or a folder.
+    model:
+    # 0 gives the likeliest reply every time. Higher is more varied and less sensible.
+    temperature: 0.3
+    # An OpenAI-compatible server, such as llama.cpp, Ollama or vLLM. The conversation is sent to
+    # it. The embedded model answers whenever it is down.
+    server:
+      url:      # for example http://localhost:8080/v1
+      model:    # empty means the first that the server lists
+      api_key:
+
+  tts:
+    # Another Piper voice: a name such as en_GB-cori-high, an .onnx file or a folder.
+    voice:
+    # Where the voice starts. The person can ask for louder, quieter, slower or faster.
+    volume: 1.0   # 0.25 to 3
+    pace: 1.0     # 0.6 to 1.4
+    # Words to pronounce differently. Shown text keeps its spelling.
+    respell:
+      # Siobhan: Shivawn

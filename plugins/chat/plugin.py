@@ -1,0 +1,150 @@
+"""The `chat` plugin."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncGenerator
+
+from pydantic import Field, HttpUrl, SecretStr
+
+from companiond import events
+from companiond.config import Config, Settings
+from companiond.hooks import hookimpl
+from companiond.plugin import Cancellable, Plugin, PluginSettings, on
+from companiond.scheduler import Priority
+from companiond.turns import Reply, Turn
+from companiond_models import catalogue
+from companiond_models.language import LanguageModel, Message
+from companiond_models.model import Model
+from companiond_plugins.chat.engines import Embedded, Server, ServerError
+from companiond_plugins.chat.history import History
+from companiond_plugins.chat.persona import persona
+
+ASK_AGAIN = "Sorry, I didn't catch that. Could you say it again?"
+SERVER_RETRY_S = 10
+MAX_NOTE_CHARACTERS = 600
+# Notes work best ahead of the person's words, but a late change there means rereading them all.
+NOTES_FIRST_UP_TO_WORDS = 30
+
+
+class ServerSettings(Settings):
+    url: HttpUrl | None = None
+    model: str = ""
+    api_key: SecretStr = SecretStr("")
+
+
+class ChatSettings(PluginSettings):
+    model: str | None = None
+    temperature: float = Field(0.3, ge=0, le=2)
+    server: ServerSettings = ServerSettings()
+
+
+class Chat(Plugin):
+    name = "chat"
+    Settings = ChatSettings
+    order = 100
+    settings: ChatSettings
+
+    @classmethod
+    def assets(cls, config: Config, settings: ChatSettings) -> list[Model]:
+        return [catalogue.language_model(config.models.set, settings.model)]
+
+    async def start(self) -> None:
+        self._server: Server | None = None
+        self._server_down = self._asked_again = False
+        self._history = History()
+        self._reading: Cancellable | None = None
+        scheduler, server = self.robot.scheduler, self.settings.server
+        folder = self.assets(self.robot.config, self.settings)[0].locate()
+        model = await scheduler.run(
+            lambda _: LanguageModel(folder, scheduler.threads), Priority.REPLY
+        )
+        self._embedded = Embedded(model, scheduler, self.settings.temperature)
+        await self._embedded.read_ahead(await self._messages(Turn(0, "")))
+        if server.url:
+            url = str(server.url) + ("v1" if server.url.path == "/" else "")
+            key = server.api_key.get_secret_value()
+            self._server = Server(url, server.model, key, self.settings.temperature)
+
+    async def stop(self) -> None:
+        if self._server:
+            await self._server.close()
+
+    @hookimpl
+    async def claim(self, turn: Turn) -> Reply:
+        if not turn.text:
+            return Reply(ignore=True) if self._asked_again else Reply(ASK_AGAIN, private=True)
+        return Reply(self._answer(turn))
+
+    @on(events.ReplyBegan, events.ReplyWritten, events.ReplyEnded, events.ConversationReset)
+    async def remember(self, event: events.Event) -> None:
+        match event:
+            case events.ReplyBegan():
+                if event.heard is not None:
+                    self._asked_again = not event.heard
+                if not event.private:
+                    self._history.begin(event.turn, event.heard)
+                return
+            case events.ReplyWritten() | events.ReplyEnded():
+                self._history.record(event.turn, event.text)
+                self._history.trim()
+            case events.ConversationReset():
+                self._history = History()
+        self._read_ahead("")
+
+    @on(events.WordsHeard)
+    async def listen(self, event: events.WordsHeard) -> None:
+        self._read_ahead(event.text)
+
+    def _read_ahead(self, words: str) -> None:
+        async def read() -> None:
+            await self._embedded.read_ahead(await self._messages(Turn(0, words)))
+
+        self._stop_reading()
+        if not self._server or self._server_down:
+            self._reading = self.robot.spawn(read())
+
+    def _stop_reading(self) -> None:
+        if self._reading:
+            self._reading.cancel()
+
+    async def _messages(self, turn: Turn) -> list[Message]:
+        text = turn.text
+        if notes := " ".join(await self.robot.context(turn))[:MAX_NOTE_CHARACTERS]:
+            notes_first = len(text.split()) <= NOTES_FIRST_UP_TO_WORDS
+            text = f"({notes})\n{text}" if notes_first else f"{text}\n({notes})"
+        system = {"role": "system", "content": persona(self.robot.config)}
+        return [system, *self._history.messages(turn.id, text)]
+
+    async def _answer(self, turn: Turn) -> AsyncGenerator[str, None]:
+        self._stop_reading()
+        messages = await self._messages(turn)
+        if self._server and not self._server_down:
+            answered = False
+            try:
+                async with contextlib.aclosing(self._server.reply(messages)) as chunks:
+                    async for chunk in chunks:
+                        answered = True
+                        yield chunk
+                if answered:
+                    return
+                raise ServerError("it gave an empty reply")
+            except ServerError as error:
+                self._server_down = True
+                self.robot.report(f"using the embedded model, not the server: {error}")
+                self.robot.spawn(self._await_server(self._server))
+                if answered:
+                    raise
+        async with contextlib.aclosing(self._embedded.reply(messages)) as chunks:
+            async for chunk in chunks:
+                yield chunk
+
+    async def _await_server(self, server: Server) -> None:
+        """Retried here, so that no turn has to wait to learn that it is still down."""
+        while self._server_down:
+            await asyncio.sleep(SERVER_RETRY_S)
+            with contextlib.suppress(ServerError):
+                async with contextlib.aclosing(
+                    server.reply([{"role": "user", "content": "Hi"}])
+                ) as chunks:
+                    self._server_down = await anext(chunks, None) is None
+        self.robot.report(None)
