@@ -95,6 +95,14 @@ class TurnDrafted(Event):
 
 
 @dataclass(frozen=True)
+class TurnWeighed(Event):
+    """How likely a language model finds it that a clause ends where this draft does."""
+
+    turn: int
+    ending: float
+
+
+@dataclass(frozen=True)
 class TurnEnded(CertainEvent):
     """The person has finished. Empty text is speech that could not be made out."""
 

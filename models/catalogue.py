@@ -1,5 +1,6 @@
 """The models that companiond knows, each pinned to a revision, and the two sets of them."""
 
+import dataclasses
 import re
 
 from companiond_models.model import Model
@@ -27,6 +28,14 @@ LANGUAGE_MODELS = {
     "small": "HuggingFaceTB/SmolLM2-360M-Instruct",
 }
 DEFAULT_VOICE = "en_US-ljspeech-medium"
+# Its makers publish it inside their wheel, which is downloaded and never installed.
+SMART_TURN = Model(
+    source="wheel:pipecat-ai==1.15.0",
+    files=("pipecat/audio/turn/smart_turn/data/smart-turn-v3.2-cpu.onnx",),
+    revision="2bb026316b14a660486a75b1733cd3fbab8c2fd0314dc9af7be49f8cca967e4f",
+    licence="BSD-2-Clause",
+    name="smart-turn-v3.2",
+)
 
 
 def _model(
@@ -44,7 +53,8 @@ def recogniser(model_set: str, source: str | None = None) -> Model:
 
 def language_model(model_set: str, source: str | None = None) -> Model:
     files = ("*.json", "model*.safetensors", "chat_template.jinja")
-    return _model(source or LANGUAGE_MODELS[model_set], files, "llama", "embeddings.npy")
+    model = _model(source or LANGUAGE_MODELS[model_set], files, "llama", "embeddings.npy")
+    return dataclasses.replace(model, format=2)
 
 
 def voice(source: str | None = None) -> Model:

@@ -34,6 +34,10 @@ class LanguageModel:
         self._control_text = re.compile("|".join(re.escape(t.content) for t in added.values()))
         self._random = np.random.default_rng()
         self._read: list[int] = []
+        vocabulary = self._tokenizer.decode_batch([[i] for i in range(len(self._embeddings))])
+        closing = [i for i, text in enumerate(vocabulary) if re.match(r"[.?!,]($|[^.\w])", text)]
+        self._closing = np.array([*closing, *self.control_tokens])
+        self._endings: list[float] = []  # for each token read, how likely a clause ends there
         self._logits: Floats | None = None  # for the token after all that has been read
         self._binding = self._session.io_binding()
         self._binding.bind_output("logits")
@@ -70,6 +74,12 @@ class LanguageModel:
             self._run(tokens[known : known + READ_TOKENS], known, cancellation)
         return known + READ_TOKENS >= len(tokens)
 
+    def ending(self, tokens: Sequence[int], cancellation: Cancellation | None = None) -> float:
+        """The probability that a clause ends after `tokens`. Free if they have been read."""
+        while not self.read_some(tokens, cancellation):
+            pass
+        return self._endings[len(tokens) - 1]
+
     def next_token(
         self, tokens: Sequence[int], temperature: float, cancellation: Cancellation | None = None
     ) -> int:
@@ -83,17 +93,20 @@ class LanguageModel:
         return int(best[np.argmax(self._logits[best] + noise)])
 
     def _run(self, tokens: Sequence[int], start: int, cancellation: Cancellation | None) -> None:
-        del self._read[start:]
+        del self._read[start:], self._endings[start:]
         self._logits = None
         end = start + len(tokens)
         inputs = {
             "embeddings": self._embeddings[list(tokens)][None].astype(np.float32),
-            "rows": np.array([len(tokens) - 1]),
             "last_position": np.array([end - 1], np.int32),
             "length": np.array(end, np.int32),
         }
         for name, value in inputs.items():
             self._binding.bind_cpu_input(name, value)
+        self._binding.bind_output("logits")  # afresh, since its shape changes
         self._session.run_with_iobinding(self._binding, stoppable(cancellation))
-        self._logits = self._binding.get_outputs()[0].numpy()[0, 0].copy()
+        logits = self._binding.get_outputs()[0].numpy()[0]
+        chances = np.exp(logits - logits.max(axis=1, keepdims=True))
+        self._endings.extend((chances[:, self._closing].sum(1) / chances.sum(1)).tolist())
+        self._logits = logits[-1].copy()
         self._read.extend(tokens)

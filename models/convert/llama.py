@@ -1,7 +1,7 @@
 """Llama-shaped checkpoint to a quantised ONNX graph whose cache can be rewound.
 
 The graph takes embeddings, not token ids, so the table stays on disk and only the rows in use
-become resident. It computes logits only for the rows that the caller names.
+become resident.
 """
 
 import json
@@ -19,7 +19,7 @@ from companiond_models.convert.weights import Checkpoint
 from companiond_models.errors import ModelError
 from companiond_models.runtime import Floats
 
-BLOCK = 32
+BLOCK = 64
 PAGE = 4096
 POSITIONS = 2048
 # Narrower models lose too much at 4 bits, and are quick enough at 8.
@@ -51,7 +51,7 @@ def convert(source: Path, target: Path, report: Callable[[float], None]) -> None
         rotation = [graph.store(wave(angles).astype(np.float32)) for wave in (np.cos, np.sin)]
         state = "embeddings"
         for layer in range(layers):
-            state = graph.layer(state, layer, rotation, bits, last=layer == layers - 1)
+            state = graph.layer(state, layer, rotation, bits)
             report((layer + 1) / (layers + 1))
         output = weights["lm_head.weight"] if "lm_head.weight" in weights else embeddings
         logits = graph.project(graph.normalise(state, "model.norm"), output, bits=8)
@@ -121,7 +121,7 @@ class _Graph:
         epsilon = self.weights.config["rms_norm_eps"]
         return self.add("SimplifiedLayerNormalization", [value, gain], epsilon=epsilon)
 
-    def layer(self, state: str, index: int, rotation: list[str], bits: int, last: bool) -> str:
+    def layer(self, state: str, index: int, rotation: list[str], bits: int) -> str:
         name = f"model.layers.{index}"
 
         def linear(value: str, *parts: str) -> str:
@@ -141,8 +141,6 @@ class _Graph:
             kv_num_heads=self.weights.config["num_key_value_heads"],
             do_rotary=1,
         )
-        if last:  # nothing reads the other rows from here on
-            state, attended = (self.add("Gather", [v, "rows"], axis=1) for v in (state, attended))
         state = self.add("Add", [state, linear(attended, "self_attn.o")])
         normal = self.normalise(state, f"{name}.post_attention_layernorm")
         gate = linear(normal, "mlp.gate")
@@ -165,12 +163,11 @@ class _Graph:
 
         inputs = [
             describe("embeddings", real, [1, "tokens", config["hidden_size"]]),
-            describe("rows", TensorProto.INT64, ["wanted"]),
             describe("last_position", TensorProto.INT32, [1]),
             describe("length", TensorProto.INT32, []),
             *caches("past"),
         ]
-        outputs = [describe("logits", real, [1, "wanted", "vocabulary"]), *caches("present")]
+        outputs = [describe("logits", real, [1, "tokens", "vocabulary"]), *caches("present")]
         return helper.make_model(
             helper.make_graph(self.nodes, "llama", inputs, outputs, self.tensors),
             opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)],

@@ -22,6 +22,12 @@ class Embedded:
         """Read a prompt whose last message is unfinished, while nothing else wants the cores."""
         await self._read(self._prompt(messages, unfinished=True), Priority.IDLE)
 
+    async def ending(self, messages: Sequence[Message], words: Sequence[Message]) -> float:
+        """How likely a clause ends after `words`, learnt while reading `messages` for a reply."""
+        await self._read(self._prompt(messages, unfinished=False), Priority.REPLY)
+        weigh = functools.partial(self._model.ending, self._prompt(words, unfinished=True))
+        return await self._scheduler.run(weigh, Priority.REPLY)
+
     async def reply(self, messages: Sequence[Message]) -> AsyncGenerator[str, None]:
         prompt = self._prompt(messages, unfinished=False)
         await self._read(prompt, Priority.REPLY)

@@ -95,13 +95,24 @@ class Chat(Plugin):
     async def listen(self, event: events.WordsHeard) -> None:
         self._read_ahead(event.text)
 
+    @on(events.TurnDrafted)
+    async def weigh(self, draft: events.TurnDrafted) -> None:
+        async def read() -> None:
+            *earlier, last = await self._messages(Turn(draft.turn, draft.text))
+            before, _, _ = last["content"].rpartition(draft.text)
+            words = last | {"content": before + draft.text.rstrip(".?!,-… ")}
+            ending = await self._embedded.ending([*earlier, last], [*earlier, words])
+            self.robot.publish(events.TurnWeighed(draft.turn, ending))
+
+        self._stop_reading()
+        self._reading = self.robot.spawn(read())
+
     def _read_ahead(self, words: str) -> None:
         async def read() -> None:
             await self._embedded.read_ahead(await self._messages(Turn(0, words)))
 
         self._stop_reading()
-        if not self._server or self._server_down:
-            self._reading = self.robot.spawn(read())
+        self._reading = self.robot.spawn(read())
 
     def _stop_reading(self) -> None:
         if self._reading:
@@ -116,7 +127,8 @@ class Chat(Plugin):
         return [system, *self._history.messages(turn.id, text)]
 
     async def _answer(self, turn: Turn) -> AsyncGenerator[str, None]:
-        self._stop_reading()
+        if turn.typed:  # a spoken turn has been drafted, and `weigh` is reading it
+            self._stop_reading()
         messages = await self._messages(turn)
         if self._server and not self._server_down:
             answered = False
