@@ -2,9 +2,11 @@
 
 import asyncio
 import itertools
+import logging
 import os
 import queue
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -12,6 +14,7 @@ from enum import IntEnum
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 
 class Priority(IntEnum):
@@ -91,8 +94,11 @@ class Scheduler:
         while not self._closed:
             self._running = job = self._jobs.get()
             if job.result.set_running_or_notify_cancel():
+                began = time.monotonic()
                 try:
                     job.result.set_result(job.work(job.cancellation))
                 except Exception as error:
                     job.result.set_exception(error)
+                took_ms = 1000 * (time.monotonic() - began)
+                log.debug("%.3f: a job of priority %d took %.0f ms", began, job.priority, took_ms)
             self._running = None

@@ -10,7 +10,8 @@ NO_SPEECH_FROM, DOUBTED_BELOW = 0.5, -0.7
 GUESSED_BELOW = -1.6
 
 _NOISE = re.compile(
-    r"(?:(?:a*h[aeo]+h?)+|u+g*h+|a+r*g*h+|o+h+|o+|u+m+|e+r+m?|a+|h*m+|ahem|achoo|shh+|huh|phew|pf+t?|meow|woof)"
+    r"(?:(?:a*h[aeo]+h?)+|u+g*h+|a+r*g*h+|o+h+|o+|u+m+|e+r+m?|a+|h*m+"
+    r"|ahem|achoo|shh+|huh|phew|pf+t?|meow|woof)"
 )
 _LISTENING = re.compile(r"m+ ?h+m+|uh huh|m+|h+m+|a+h+|o+h+|aha|wow|i see")
 _AGREEING = re.compile(r"yeah|yep|ok|okay|right|sure|really|good|nice|lovely")
@@ -19,69 +20,14 @@ _STOP = re.compile(
 )
 _AROUND_STOP = re.compile(r"\b(?:please|now|oh|no|ok|okay|just|hey|can you|could you)\b")
 # No sentence ends in one of these.
-_DANGLING = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "my",
-        "your",
-        "our",
-        "their",
-        "and",
-        "or",
-        "but",
-        "because",
-        "if",
-        "than",
-        "whether",
-        "very",
-        "i",
-        "we",
-        "they",
-        "he",
-        "she",
-        "um",
-        "uh",
-        "er",
-        "erm",
-        "i'm",
-        "i've",
-        "i'd",
-        "i'll",
-        "we're",
-        "they're",
-        "it's",
-        "there's",
-    ]
+_DANGLING = re.compile(
+    r"\b(?:a|an|the|my|your|our|their|and|or|but|because|if|than|whether|very|i|we|they|he|she"
+    r"|um|uh|erm?|i'm|i've|i'd|i'll|we're|they're|it's|there's)$"
 )
-_INVERTS = frozenset(
-    [
-        "am",
-        "is",
-        "are",
-        "was",
-        "were",
-        "do",
-        "does",
-        "did",
-        "have",
-        "has",
-        "can",
-        "could",
-        "shall",
-        "should",
-        "will",
-        "would",
-        "isn't",
-        "aren't",
-        "wasn't",
-        "don't",
-        "didn't",
-        "haven't",
-        "can't",
-        "won't",
-    ]
+# But "So do I" and "Who is she?" are whole.
+_INVERTED = re.compile(
+    r"\b(?:am|is|are|was|were|do|does|did|have|has|can|could|shall|should|will|would|\w+n't)"
+    r" (?:i|we|they|he|she)$"
 )
 _HUMMED_YES = ("mm hmm", "mhm", "uh huh")
 _WHOLE_ANSWER = re.compile(
@@ -116,14 +62,9 @@ def join(transcripts: Iterable[Transcript]) -> str:
 
 
 def is_dangling(text: str) -> bool:
-    words = normal(text).split()
-    # "So do I" and "Who is she?" are whole.
-    inverted = (
-        len(words) > 1 and words[-1] in ("i", "we", "they", "he", "she") and words[-2] in _INVERTS
-    )
-    return text.endswith(("...", "-", ",")) or (
-        bool(words) and words[-1] in _DANGLING and not inverted
-    )
+    words = normal(text)
+    breaks_off = text.endswith(("...", "-", ","))
+    return breaks_off or bool(_DANGLING.search(words) and not _INVERTED.search(words))
 
 
 def is_whole_answer(text: str) -> bool:

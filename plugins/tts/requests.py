@@ -23,14 +23,17 @@ _TOO = r"(?:(?:you're|you are|that's|that is|it's|it is) )?(?:(?:talking|speakin
 _NOT_SO = r"(?:not|don't (?:talk|speak|be|go)) so"
 _PATTERNS = {
     Request.LOUDER: rf"{_TALK}(?:louder|more loudly)|speak up|turn {_SOUND} up|turn up {_SOUND}"
-    rf"|volume up|{_TOO} (?:quiet|soft)(?:ly)?|i (?:can't|cannot|can hardly|can barely) hear you(?: well)?",
+    rf"|volume up|{_TOO} (?:quiet|soft)(?:ly)?"
+    r"|i (?:can't|cannot|can hardly|can barely) hear you(?: well)?",
     Request.QUIETER: rf"{_TALK}(?:quieter|softer|more (?:quietly|softly))|turn {_SOUND} down"
     rf"|(?:turn down|lower) {_SOUND}|volume down|(?:{_TOO}|{_NOT_SO}) loud(?:ly)?|don't shout",
     Request.SLOWER: rf"{_TALK}(?:slower|(?:more )?slowly)|slow down"
     rf"|(?:{_TOO}|{_NOT_SO}) (?:fast|quick(?:ly)?)",
-    Request.FASTER: rf"{_TALK}(?:faster|quicker|more quickly)|speed up|(?:{_TOO}|{_NOT_SO}) slow(?:ly)?",
-    Request.REPEAT: r"say (?:(?:that|it) )?(?:again|one more time|once more)|repeat(?: that| it| yourself)?"
-    r"(?: again)?|(?:i beg your )?pardon(?: me)?|come again|what(?: did you say| was that)?"
+    Request.FASTER: rf"{_TALK}(?:faster|quicker|more quickly)|speed up"
+    rf"|(?:{_TOO}|{_NOT_SO}) slow(?:ly)?",
+    Request.REPEAT: r"say (?:(?:that|it) )?(?:again|one more time|once more)"
+    r"|repeat(?: that| it| yourself)?(?: again)?"
+    r"|(?:i beg your )?pardon(?: me)?|come again|what(?: did you say| was that)?"
     r"|i didn't (?:hear|catch) (?:that|you|what you said)",
 }
 
