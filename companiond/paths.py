@@ -27,5 +27,7 @@ def make_state_dir() -> Path:
 
 
 def find_config(given: Path | None) -> Path | None:
+    if not given and (named := os.environ.get("COMPANIOND_CONFIG")):
+        return Path(named)
     folders = (Path(), platformdirs.user_config_path(APP), Path("/etc", APP))
     return given or next((p for f in folders if (p := f / "config.yaml").is_file()), None)

@@ -18,6 +18,7 @@ def state(tmp_path, monkeypatch):
     """Each test has a state folder of its own, and sees nobody's config."""
     monkeypatch.setenv("COMPANIOND_STATE_DIR", str(tmp_path / "state"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.delenv("COMPANIOND_CONFIG", raising=False)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "state").mkdir(mode=0o700)
     return tmp_path / "state"

@@ -1,0 +1,128 @@
+"""The real detectors, echo canceller and Whisper, in virtual time."""
+
+import json
+
+import numpy as np
+import pytest
+import soundfile
+
+from benchmarks.rooms import Echo
+from companiond import events
+from companiond.hooks import hookimpl
+from companiond.plugin import Plugin, on
+from companiond.testing import simulate
+from companiond.turns import Reply
+from companiond_plugins.hearing.plugin import Hearing
+from companiond_plugins.hearing.words import normal
+from companiond_plugins.tts.plugin import Tts
+from tests.speech import hiss, spoken
+
+pytestmark = pytest.mark.usefixtures("models")
+TRAP = "My name is Robin. Say stop, and I will stop. Would you like that?"
+
+
+class Answerer(Plugin):
+    name, order = "answerer", 100
+
+    @on(events.TurnDrafted)
+    async def weigh(self, draft):
+        self.robot.publish(events.TurnWeighed(draft.turn, 0.3))
+
+    @hookimpl
+    async def claim(self, turn):
+        return Reply(TRAP)
+
+
+def listen(state, script):
+    async def run(rig):
+        await script(rig)
+        rig.turns = [normal(turn.text) for turn in rig.seen(events.TurnEnded)]
+        return rig
+
+    return simulate(run, [Hearing, Tts, Answerer], state)
+
+
+def test_f4_silence_and_a_fan_give_nothing_but_a_real_thank_you_is_heard(state):
+    fan = np.convolve(hiss(60, 0.05), np.ones(20) / 20, "same")
+    fan += 0.01 * np.sin(2 * np.pi * 100 * np.arange(len(fan)) / 16_000)
+
+    async def script(rig):
+        await rig.hear(np.concatenate([hiss(30, 0), hiss(30), fan, hiss(1)]))
+        assert rig.seen(events.TurnEnded) == []
+        await rig.hear(np.concatenate([spoken("Thank you."), hiss(2)]))
+
+    assert listen(state, script).turns == ["thank you"]
+
+
+def test_f7_a_short_yes_or_no_is_a_turn_straight_after_a_question(state):
+    async def script(rig):
+        await rig.hear(hiss(1))
+        for word in ("Yes.", "No."):
+            ended = len(rig.seen(events.ReplyEnded))
+            rig.publish(events.Stop())
+            rig.publish(events.Say("Shall we talk?"))
+            while "Shall we talk?" not in [e.text for e in rig.seen(events.ReplyEnded)[ended:]]:
+                await rig.hear(hiss(0.05))
+            await rig.hear(np.concatenate([spoken(word, pace=1.4), hiss(1.5)]))
+
+    assert listen(state, script).turns == ["yes", "no"]
+
+
+def test_f7_150_ms_of_a_word_is_enough_to_take_the_floor(state):
+    word = spoken("No.", pace=1.4)
+    middle = int(np.convolve(word**2, np.ones(2_400), "valid").argmax())
+
+    async def script(rig):
+        await rig.hear(np.concatenate([hiss(1), word[middle : middle + 2_400], hiss(5)]))
+
+    assert len(listen(state, script).turns) == 1
+
+
+def test_f1_f2_with_echo_it_finishes_ten_replies_and_never_answers_itself(state):
+    async def script(rig):
+        echo = Echo(0.5)
+        for _ in range(10):
+            rig.publish(events.Say(TRAP))
+            await rig.hear(hiss(7), echo)
+
+    rig = listen(state, script)
+    assert rig.spoken == [TRAP] * 10
+    assert rig.seen(events.SpeechStarted) == []
+
+
+@pytest.mark.parametrize("gain", [0, 0.5])
+def test_f3_stop_works_over_a_reply_that_holds_the_word(state, gain):
+    async def script(rig):
+        echo = Echo(gain)
+        rig.publish(events.Say(TRAP))
+        await rig.hear(np.concatenate([hiss(2), spoken("Stop!"), hiss(4)]), echo)
+
+    rig = listen(state, script)
+    assert rig.turns == ["stop"]
+    assert rig.speaker.sounded_at[-1] < 2.5
+
+
+def test_learnt_pauses_outlast_a_restart(state):
+    async def script(rig):
+        await rig.hear(np.concatenate([spoken("Good morning."), hiss(2)]))
+
+    async def learn(rig):
+        rig.daemon.store.put("hearing", "pauses", [1.2] * 10)
+
+    quick = listen(state, script).times(events.TurnEnded)[0]
+    listen(state, learn)
+    assert listen(
+        state, lambda rig: rig.hear(np.concatenate([spoken("Good morning."), hiss(3)]))
+    ).times(events.TurnEnded)[0] == pytest.approx(quick + 0.95, abs=0.1)
+
+
+def test_no_turn_in_the_shared_pauses_is_cut_off(state, shared):
+    folder = shared / "data/conversation/pauses"
+    clips = [json.loads(line) for line in (folder / "manifest.jsonl").read_text().splitlines()]
+
+    async def script(rig):
+        for clip in clips:
+            await rig.hear(np.concatenate([soundfile.read(folder / clip["path"])[0], hiss(10)]))
+
+    turns = listen(state, script).turns
+    assert [turn.split()[0] for turn in turns] == [normal(c["text"]).split()[0] for c in clips]
