@@ -1,5 +1,6 @@
 """Synthetic turns with a pause in the middle, at a word chosen by chance."""
 
+import itertools
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ class Hesitation:
     pause_s: float
     # Whether the voice slows and drops before the pause, or breaks off in mid-flow.
     trails_off: bool
+    # Whether the words before the pause are a sentence already: a | in the list, model-labelled.
+    whole: bool
 
     @property
     def sound(self) -> np.ndarray:
@@ -50,7 +53,8 @@ def utter(voice: Voice, text: str, **options) -> np.ndarray:
 def hesitations(lines: list[str], voices: tuple[str, ...] = VOICES) -> Iterator[Hesitation]:
     chance = random.Random(0)
     for voice in map(load_voice, voices):
-        for words in (line.split() for line in lines if len(line.split()) > 5):
+        for line in (line for line in lines if len(line.split()) > 5):
+            words = line.replace("|", "").split()
             cut = chance.randrange(2, len(words))
             first, rest = " ".join(words[:cut]), " ".join(words[cut:])
             pace, trails_off = chance.uniform(0.8, 1.05), chance.random() < 0.5
@@ -59,4 +63,7 @@ def hesitations(lines: list[str], voices: tuple[str, ...] = VOICES) -> Iterator[
             else:
                 start = utter(voice, first, after=rest, pace=pace)
                 end = utter(voice, rest, before=first, pace=pace)
-            yield Hesitation(first, rest, start, end, chance.uniform(0.6, 3), trails_off)
+            marks = itertools.accumulate(len(part.split()) for part in line.split("|"))
+            yield Hesitation(
+                first, rest, start, end, chance.uniform(0.6, 3), trails_off, cut in marks
+            )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 # A clause that runs on is split after this many words: soon at first, so that the voice can
 # start, and later once there is sound in hand to cover the wait.
-PIECE_WORDS = (3, 5, 10, 20)
+PIECE_WORDS = (2, 4, 8, 20)
 MAX_TAG_CHARACTERS = 200
 
 _CONTROL_TOKEN = re.compile(r"<\||</s>|\[/?INST\]")

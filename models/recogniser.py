@@ -19,7 +19,8 @@ from companiond_models.runtime import SPEECH_RATE, Floats, unreadable
 
 FULL_FRAMES = 3_000
 FRAME = 160
-PADDING_FRAMES = 200
+PADDING_FRAMES = 150
+FEWEST_FRAMES = 600  # a lone word is misheard in less
 # The encoding of quiet carries a trace of its own start, which is left out.
 FIRST_QUIET_STATE = 400
 TOKENS_PER_S = 8
@@ -55,7 +56,7 @@ class Recogniser:
     def transcribe(self, sound: Floats) -> Transcript:
         """Up to 25 s of 16 kHz speech."""
         sound = sound * (PEAK / max(float(np.abs(sound).max()), 0.01))
-        frames = min(FULL_FRAMES, (len(sound) // FRAME + PADDING_FRAMES) // 2 * 2)
+        frames = min(FULL_FRAMES, max(FEWEST_FRAMES, len(sound) // FRAME + PADDING_FRAMES) // 2 * 2)
         quiet = self._quiet[:, max(frames // 2, FIRST_QUIET_STATE) :]
         most_tokens = round(10 + TOKENS_PER_S * len(sound) / SPEECH_RATE)
         states = np.concatenate([self._encode(sound, frames), quiet], axis=1)

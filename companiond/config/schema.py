@@ -24,9 +24,11 @@ class Settings(BaseModel):
     def _forgive_spelling(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        values = {canonical(key): value for key, value in given.items() if value is not None}
+        values = {canonical(key): value for key, value in given.items()}
         for key, field in cls.model_fields.items():
-            if get_origin(field.annotation) is Literal and isinstance(values.get(key), str):
+            if key in values and values[key] is None:
+                del values[key]
+            elif get_origin(field.annotation) is Literal and isinstance(values.get(key), str):
                 values[key] = values[key].strip().lower()
         return values
 

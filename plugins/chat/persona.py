@@ -15,5 +15,6 @@ def persona(config: Config) -> str:
     listener = f"{person.name}, {PEOPLE[person.profile]}" if person.name else PEOPLE[person.profile]
     return (
         f"You are {robot}, a kind companion robot talking aloud with {listener}. "
-        f"{MANNERS[person.profile]} Answer in one or two short sentences."
+        f"You can hear and speak. {MANNERS[person.profile]} Always answer helpfully, "
+        "in one or two short sentences."
     )

@@ -10,7 +10,7 @@ import webrtcvad
 from companiond.events import SAMPLE_RATE, Samples
 from companiond_models.speech_detector import SpeechDetector
 
-STARTS_AT, ENDS_AT = 0.4, 0.3
+STARTS_AT, ENDS_AT, CLEAR_FROM = 0.5, 0.3, 0.75
 AWAKE_BLOCKS = 100
 # Both detectors hang on after speech. A drop this far below the recent peak shows its end sooner.
 HUSH = 0.02
@@ -25,7 +25,12 @@ WANTED_PEAK, MAX_GAIN = 0.05, 8
 class Activity(Enum):
     QUIET = auto()
     SOUND = auto()  # sudden and voice-like, but not yet known to be speech
+    MURMUR = auto()  # probably speech
     SPEECH = auto()
+
+    @property
+    def is_speech(self) -> bool:
+        return self in (Activity.MURMUR, Activity.SPEECH)
 
 
 def level(block: Samples) -> float:
@@ -52,12 +57,13 @@ class ActivityDetector:
         if voiced and not self._awake:
             self._silero.reset()
         self._awake = AWAKE_BLOCKS if voiced or self._speaking else max(0, self._awake - 1)
+        probability = 0.0
         if self._awake:
             probability = self._silero.feed(np.concatenate(self._missed))
             self._missed.clear()
             self._speaking = probability > (ENDS_AT if self._speaking else STARTS_AT)
         if self._speaking and loudness > HUSH * self._peak:
-            return Activity.SPEECH
+            return Activity.SPEECH if probability > CLEAR_FROM else Activity.MURMUR
         sudden = voiced and loudness > max(FAINTEST, SUDDEN * min(self._levels))
         self._sudden = self._sudden + 1 if sudden else 0
         return Activity.SOUND if self._sudden >= SUDDEN_BLOCKS else Activity.QUIET

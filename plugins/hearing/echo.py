@@ -2,15 +2,18 @@
 
 WebRTC's canceller lets no echo through, but it also mutes much of a person who talks over the
 robot, even where there is no echo at all. So the microphone is passed on untouched whenever it is
-louder than this room's echo could be.
+louder than this room's echo could be, and words are read from a plain subtraction of the echo
+where that works well enough.
 """
 
 from collections import deque
+from typing import NamedTuple
 
 from pywebrtc_audio import EchoCanceller
 
 from companiond.events import SAMPLE_RATE, Samples
 from companiond_plugins.hearing.activity import level
+from companiond_plugins.hearing.echo_path import EchoPath
 
 ECHO_BLOCKS = 70  # buffers, a wireless speaker and the room's ring together
 PLAYING = 0.003
@@ -20,6 +23,12 @@ MARGIN = 8
 HOLD_BLOCKS = 15
 # With this little coupling, the echo is lost in the microphone's own noise.
 NO_ECHO = 0.01
+PATH_FITS_BELOW = 0.35
+
+
+class Cleaned(NamedTuple):
+    for_detection: Samples
+    for_words: Samples
 
 
 class EchoRemover:
@@ -27,29 +36,33 @@ class EchoRemover:
         self._canceller = EchoCanceller(SAMPLE_RATE)
         self._played: deque[float] = deque([0.0], maxlen=ECHO_BLOCKS)
         self._ratios: deque[float] = deque(maxlen=300)
+        self._path, self._path_fits = EchoPath(), False
+        self._left_over: deque[float] = deque(maxlen=100)
         self._coupling: float | None = None
         self._playing_for = self._hold = 0
 
-    def process(self, microphone: Samples, playback: Samples) -> Samples:
+    def process(self, microphone: Samples, playback: Samples) -> Cleaned:
         cancelled: Samples = self._canceller.process(microphone, playback)
         self._played.append(level(playback))
         loudest = max(self._played)
         if loudest < PLAYING:
             self._playing_for = 0
-            return microphone
+            return Cleaned(microphone, microphone)
         self._playing_for += 1
-        heard = level(microphone)
+        heard, subtracted = level(microphone), self._path.subtract(microphone, playback)
         if self._playing_for > ON_ITS_WAY_BLOCKS and self._played[-1] > PLAYING:
-            self._learn(heard / loudest)
+            self._learn(heard / loudest, level(subtracted) / (heard + 1e-9))
         if self._coupling is not None and heard > MARGIN * self._coupling * loudest:
             self._hold = HOLD_BLOCKS if self._coupling < NO_ECHO else 1
-        if self._hold:
-            self._hold -= 1
-            return microphone
-        return cancelled
+        self._hold = max(-1, self._hold - 1)
+        safe = microphone if self._hold >= 0 else cancelled
+        no_echo = self._coupling is not None and self._coupling < NO_ECHO
+        return Cleaned(safe, microphone if no_echo else subtracted if self._path_fits else safe)
 
-    def _learn(self, ratio: float) -> None:
+    def _learn(self, ratio: float, left_over: float) -> None:
         self._ratios.append(ratio)
+        self._left_over.append(left_over)
         if len(self._ratios) >= TRUSTED_AFTER_BLOCKS:
             # Not the largest: some of these blocks hold the person's voice.
             self._coupling = sorted(self._ratios)[len(self._ratios) * 7 // 10]
+            self._path_fits = sorted(self._left_over)[len(self._left_over) // 2] < PATH_FITS_BELOW

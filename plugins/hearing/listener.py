@@ -19,7 +19,7 @@ from companiond_plugins.hearing.utterance import Utterance
 
 PEEK_EVERY_S = 1.0
 LONGEST_TURN_S = 90
-MUMBLE_S = 0.8  # of voiced sound, which is about a second of talk
+MUMBLE_S = 0.65  # of clear speech, which is about a second of talk
 MUMBLE_WAIT_S = 1.0
 DISMISS_AFTER_S = 0.35
 # A sudden sound pauses the robot for this long, for speech to be confirmed.
@@ -66,7 +66,9 @@ class Listener:
         self._now += BLOCK_S
         utterance = self._utterance
         # Past the limit, speech counts as a pause, so that the turn can end.
-        speech = activity is Activity.SPEECH and utterance.length_s < LONGEST_TURN_S
+        if utterance.length_s >= LONGEST_TURN_S:
+            activity = Activity.QUIET
+        speech = activity.is_speech
         if speech:
             self._on_speech()
         elif self._is_sudden(activity):
@@ -74,7 +76,7 @@ class Listener:
             if self._robot_talking:
                 self._take_floor()
         self._last_activity = activity
-        utterance.add(block, speech)
+        utterance.add(block, activity)
         if not utterance.stretches:
             if self.has_floor and self._now > self._unconfirmed_until:
                 self._dismiss()
@@ -141,7 +143,7 @@ class Listener:
         utterance = self._utterance
         heard = await self._read(utterance)
         text = heard.text[:MAX_TURN_CHARACTERS]
-        if not text and utterance.speech_s >= MUMBLE_S:
+        if not text and sum(each.clear_s for each in utterance.stretches) >= MUMBLE_S:
             await self._quiet_for(MUMBLE_WAIT_S)
             return self._end(events.new_turn(), "")
         asked = self._question is not None and self._question == self._robot_talking
@@ -149,7 +151,8 @@ class Listener:
             await self._quiet_for(DISMISS_AFTER_S)
             return self._dismiss()
         turn = events.new_turn()
-        if words.is_stop(text, self._robot.config.robot.name):
+        misheard_stop = self._interrupting and words.sounds_like_stop(text)
+        if misheard_stop or words.is_stop(text, self._robot.config.robot.name):
             self._robot.publish(events.Stop())
             self.stop_turn, self._cut_off_pause_s = turn if self._interrupting else None, None
             await self._quiet_for(DISMISS_AFTER_S)

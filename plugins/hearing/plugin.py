@@ -70,10 +70,10 @@ class Hearing(Plugin):
 
     @on(events.SoundHeard)
     async def hear(self, event: events.SoundHeard) -> None:
-        block = np.nan_to_num(event.samples)
+        for_detection = for_words = event.samples
         if self._echo:
-            block = self._echo.process(block, event.playback)
-        self._listener.hear(block, self._detector.classify(block))
+            for_detection, for_words = self._echo.process(event.samples, event.playback)
+        self._listener.hear(for_words, self._detector.classify(for_detection))
 
     @on(
         events.TurnWeighed,

@@ -12,7 +12,7 @@ from companiond.errors import CompanionError, describe
 from companiond.events import BLOCK, SAMPLE_RATE, Samples
 from companiond_models.recogniser import Recogniser
 from companiond_plugins.hearing import words
-from companiond_plugins.hearing.activity import Activity, ActivityDetector
+from companiond_plugins.hearing.activity import ActivityDetector
 from companiond_plugins.hearing.utterance import Stretch, Utterance
 
 TURN_GAP_S = 4
@@ -38,13 +38,16 @@ def read(path: Path) -> Iterator[Samples]:
 
 
 def transcribe(recogniser: Recogniser, chunks: Iterable[Samples]) -> str:
-    return words.join(words.believed(recogniser.transcribe(s.sound)) for s in _stretches(chunks))
+    return words.join(
+        words.believed(recogniser.transcribe(stretch.sound), clear=stretch.clear_s > 0)
+        for stretch in _stretches(chunks)
+    )
 
 
 def _stretches(chunks: Iterable[Samples]) -> Iterator[Stretch]:
     detector, utterance = ActivityDetector(), Utterance()
     for block in _blocks(chunks):
-        utterance.add(block, detector.classify(block) is Activity.SPEECH)
+        utterance.add(block, detector.classify(block))
         while len(utterance.stretches) > (utterance.quiet_s < TURN_GAP_S):
             yield utterance.stretches.pop(0)
     yield from utterance.stretches

@@ -29,9 +29,9 @@ class Transcriber:
             return job
         if job:
             job.cancel()
-        sound = stretch.sound
+        sound, clear = stretch.sound, stretch.clear_s > 0
         work = self._scheduler.run(
-            lambda _: words.believed(self._recogniser.transcribe(sound)), Priority.HEARING
+            lambda _: words.believed(self._recogniser.transcribe(sound), clear), Priority.HEARING
         )
         self._jobs[stretch] = stretch.speech_end, asyncio.create_task(work)
         return self._jobs[stretch][1]

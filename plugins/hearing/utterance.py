@@ -5,7 +5,7 @@ from collections import deque
 import numpy as np
 
 from companiond.events import BLOCK_S, Samples
-from companiond_plugins.hearing.activity import level
+from companiond_plugins.hearing.activity import Activity, level
 
 LEAD_BLOCKS = 40  # kept from before the detector notices speech
 TAIL_BLOCKS = 8  # of quiet, after which a stretch can be transcribed
@@ -20,6 +20,7 @@ class Stretch:
     def __init__(self, blocks: list[Samples]) -> None:
         self.blocks = blocks
         self.speech_end = len(blocks)
+        self.clear_s = 0.0  # for how long it was surely speech
 
     @property
     def sound(self) -> Samples:
@@ -48,9 +49,9 @@ class Utterance:
     def sound(self) -> Samples:
         return np.concatenate([stretch.sound for stretch in self.stretches])
 
-    def add(self, block: Samples, speech: bool) -> None:
+    def add(self, block: Samples, activity: Activity) -> None:
         self.length_s += BLOCK_S * bool(self.stretches)
-        if not speech:
+        if not activity.is_speech:
             self._quiet += 1
             in_tail = self.stretches and self._quiet <= KEPT_PAUSE_BLOCKS
             (self.stretches[-1].blocks if in_tail else self._lead).append(block)
@@ -62,6 +63,7 @@ class Utterance:
         stretch = self.stretches[-1]
         stretch.blocks += [*self._lead, block]
         stretch.speech_end = len(stretch.blocks)
+        stretch.clear_s += BLOCK_S * (activity is Activity.SPEECH)
         self._lead.clear()
         self._quiet = 0
         self.speech_s += BLOCK_S

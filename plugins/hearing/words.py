@@ -1,16 +1,19 @@
 """What the words of a transcript say about the turn."""
 
+import dataclasses
 import re
 from collections.abc import Iterable
 
 from companiond_models.recogniser import Transcript
 
-# Whisper writes something for almost any sound, but doubts it in one of these two ways.
-NO_SPEECH_FROM, DOUBTED_BELOW = 0.5, -0.7
-GUESSED_BELOW = -1.6
+# Whisper writes something for almost any sound. Its words are dropped when it is at once this
+# inclined to call the sound no speech, and this unsure of the words.
+DOUBTS = ((0.35, -1.35), (0.6, -0.7), (0, -2.5))
+# A murmur has to convince it.
+DOUBTS_OF_A_MURMUR = ((0.3, 0), (0, -0.9))
 
 _NOISE = re.compile(
-    r"(?:(?:a*h[aeo]+h?)+|u+g*h+|a+r*g*h+|o+h+|o+|u+m+|e+r+m?|a+|h*m+"
+    r"(?:(?:a*h[aeo]+h?)+(?<!^he)|u+g*h+|a+r*g*h+|o+h+|o+|u+m+|e+r+m?|a+|h*m+"
     r"|ahem|achoo|shh+|huh|phew|pf+t?|meow|woof)"
 )
 _LISTENING = re.compile(r"m+ ?h+m+|uh huh|m+|h+m+|a+h+|o+h+|aha|wow|i see")
@@ -40,16 +43,19 @@ def normal(text: str) -> str:
     return " ".join(re.findall(r"[\w']+", text.lower()))
 
 
-def believed(transcript: Transcript) -> Transcript:
+def believed(transcript: Transcript, clear: bool) -> Transcript:
     """The transcript, or an empty one if it is Whisper's guess at a noise."""
     text = " ".join(re.sub(r"\[.*?\]|\(.*?\)|\*.*?\*", " ", transcript.text).split())
     words = normal(text)
-    doubted = transcript.no_speech > NO_SPEECH_FROM and transcript.confidence < DOUBTED_BELOW
+    doubted = any(
+        transcript.no_speech >= no_speech and transcript.confidence < confidence
+        for no_speech, confidence in (DOUBTS if clear else DOUBTS_OF_A_MURMUR)
+    )
     only_noises = all(_NOISE.fullmatch(word) for word in words.split())
-    agrees = words in _HUMMED_YES
-    if doubted or transcript.confidence < GUESSED_BELOW or (only_noises and not agrees):
+    always_kept = clear and words in (*_HUMMED_YES, "stop", "help")
+    if (doubted or only_noises) and not always_kept:
         return Transcript()
-    return Transcript(text, transcript.ending, transcript.confidence, transcript.no_speech)
+    return dataclasses.replace(transcript, text=text)
 
 
 def join(transcripts: Iterable[Transcript]) -> str:
@@ -74,6 +80,11 @@ def is_whole_answer(text: str) -> bool:
 def is_stop(text: str, robot_name: str) -> bool:
     words = _AROUND_STOP.sub(" ", normal(text).replace(normal(robot_name), " "))
     return bool(_STOP.search(words)) and not _STOP.sub("", words).strip()
+
+
+def sounds_like_stop(text: str) -> bool:
+    """What Whisper makes of a lone "stop" whose start or end was lost under the robot's voice."""
+    return bool(re.fullmatch(r"s?t[aou]r?[pbtf]\w{0,3}|[uo]p|pop|drop", normal(text)))
 
 
 def is_backchannel(text: str, after_question: bool) -> bool:

@@ -29,11 +29,11 @@ def test_f12_f13_only_words_reach_the_voice_however_the_text_is_chunked(text, sp
     assert " ".join(split(text[i : i + size] for i in range(0, len(text), size))) == spoken
 
 
-def test_the_first_piece_is_released_once_a_fourth_word_begins():
+def test_the_first_piece_is_released_once_a_third_word_begins():
     splitter = ClauseSplitter()
-    assert splitter.feed("I am sorry") == []
-    (piece,) = splitter.feed(" to")
-    assert (piece.text, piece.after) == ("I am sorry", "to")
+    assert splitter.feed("I am") == []
+    (piece,) = splitter.feed(" sorry")
+    assert (piece.text, piece.after) == ("I am", "sorry")
 
 
 @given(st.lists(st.text("ab1 .,!*_<>|[]()\n😊", max_size=6), max_size=30))

@@ -12,6 +12,7 @@ from companiond.hooks import hookimpl
 from companiond.plugin import Plugin, on
 from companiond.testing import simulate
 from companiond.turns import Reply
+from companiond_plugins.chat.plugin import Chat
 from companiond_plugins.hearing.plugin import Hearing
 from companiond_plugins.hearing.words import normal
 from companiond_plugins.tts.plugin import Tts
@@ -33,13 +34,13 @@ class Answerer(Plugin):
         return Reply(TRAP)
 
 
-def listen(state, script):
+def listen(state, script, answerer=Answerer):
     async def run(rig):
         await script(rig)
         rig.turns = [normal(turn.text) for turn in rig.seen(events.TurnEnded)]
         return rig
 
-    return simulate(run, [Hearing, Tts, Answerer], state)
+    return simulate(run, [Hearing, Tts, answerer], state)
 
 
 def test_f4_silence_and_a_fan_give_nothing_but_a_real_thank_you_is_heard(state):
@@ -122,7 +123,8 @@ def test_no_turn_in_the_shared_pauses_is_cut_off(state, shared):
 
     async def script(rig):
         for clip in clips:
-            await rig.hear(np.concatenate([soundfile.read(folder / clip["path"])[0], hiss(10)]))
+            await rig.hear(np.concatenate([soundfile.read(folder / clip["path"])[0], hiss(2)]))
+            rig.publish(events.Stop())
 
-    turns = listen(state, script).turns
+    turns = listen(state, script, Chat).turns
     assert [turn.split()[0] for turn in turns] == [normal(c["text"]).split()[0] for c in clips]
