@@ -12,6 +12,8 @@ class Turn:
     text: str
     speech_s: float = 0.0
     typed: bool = False
+    addressed: bool = True  # False for speech that is probably background, such as a television
+    asleep: bool = False  # only the plugins that stay awake are asked about such a turn
 
 
 @dataclass(frozen=True)
