@@ -14,6 +14,8 @@ VOICE_DEADLINE_S = 15
 # Urgent words give way to the person too, but not to a television that never stops.
 URGENT_PATIENCE_S = 4
 FLOOR_DEADLINE_S = 150
+# With a television on the floor is never free, so words wait only this long for a gap.
+BACKGROUND_PATIENCE_S = 1.5
 MAX_WAITING = 50
 
 
@@ -26,6 +28,8 @@ class _Speech:
     written: bool = False
     sent: int = 0  # sounds given to the speaker
     progress_time: float = 0.0
+    waited_s: float = 0.0  # for the floor, in all
+    waiting_at: float | None = None
 
     @property
     def rank(self) -> tuple[bool, bool]:
@@ -47,6 +51,7 @@ class Arbiter:
     def __init__(self, bus: Bus, speaker: Speaker | None) -> None:
         self._bus, self._speaker = bus, speaker
         self._mailbox = bus.subscribe(
+            events.BackgroundChanged,
             events.SpeechStarted,
             events.SpeechDismissed,
             events.TurnEnded,
@@ -62,8 +67,9 @@ class Arbiter:
         self._speeches: dict[int, _Speech] = {}
         self._over: deque[int] = deque(maxlen=1_000)  # sound for these may still be on its way
         self._current: _Speech | None = None
-        self._floor_taken_at: float | None = None
+        self._floor_taken = False
         self._unclaimed: set[int] = set()
+        self._background = False
 
     async def run(self) -> None:
         while True:
@@ -75,12 +81,14 @@ class Arbiter:
 
     def _handle(self, event: events.Event) -> None:
         match event:
+            case events.BackgroundChanged():
+                self._background = event.talking
             case events.SpeechStarted():
-                self._floor_taken_at = self._time()
+                self._floor_taken = True
             case events.SpeechDismissed():
-                self._floor_taken_at = None
+                self._floor_taken = False
             case events.TurnEnded():
-                self._floor_taken_at = None
+                self._floor_taken = False
                 self._unclaimed.add(event.turn)
             case events.TurnIgnored():
                 self._unclaimed.discard(event.turn)
@@ -164,10 +172,15 @@ class Arbiter:
         return False
 
     def _must_wait(self, speech: _Speech) -> bool:
-        if self._floor_taken_at is None:
-            return bool(self._unclaimed)
-        urgent = speech.began and speech.began.urgent
-        return self._time() - self._floor_taken_at < (URGENT_PATIENCE_S if urgent else FLOOR_DEADLINE_S)
+        # Counted over all its waits, or talk with short gaps would hold it back for ever.
+        if speech.waiting_at is not None:
+            speech.waited_s += self._time() - speech.waiting_at
+        patience_s = URGENT_PATIENCE_S if speech.began and speech.began.urgent else FLOOR_DEADLINE_S
+        if self._background:
+            patience_s = BACKGROUND_PATIENCE_S
+        waiting = bool(self._floor_taken or self._unclaimed) and speech.waited_s < patience_s
+        speech.waiting_at = self._time() if waiting else None
+        return waiting
 
     def _end(self, speech: _Speech, text: str | None = None, complete: bool = False) -> None:
         played_s = 0.0

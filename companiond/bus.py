@@ -2,11 +2,13 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import itertools
 import threading
 from collections import deque
 from collections.abc import Iterator
 
+from companiond import events
 from companiond.events import Delivery, Event
 
 QUEUE_LIMIT = 512  # five seconds of sound
@@ -16,8 +18,9 @@ CERTAIN_LIMIT = 20_000
 class Mailbox:
     """One subscriber's events, in the order they were published."""
 
-    def __init__(self, kinds: tuple[type[Event], ...]) -> None:
+    def __init__(self, kinds: tuple[type[Event], ...], sleeps: bool = False) -> None:
         self.kinds = kinds
+        self.sleeps = sleeps  # whether it is kept from what the robot senses while asleep
         self.dropped = 0
         self._events: deque[Event] = deque()
         self._filled = asyncio.Event()
@@ -58,12 +61,13 @@ class Mailbox:
 
 class Bus:
     def __init__(self) -> None:
+        self.asleep = False
         self._loop = asyncio.get_running_loop()
         self._thread = threading.get_ident()
         self._mailboxes: list[Mailbox] = []
 
-    def subscribe(self, *kinds: type[Event]) -> Mailbox:
-        self._mailboxes.append(Mailbox(kinds))
+    def subscribe(self, *kinds: type[Event], sleeps: bool = False) -> Mailbox:
+        self._mailboxes.append(Mailbox(kinds, sleeps))
         return self._mailboxes[-1]
 
     @contextlib.contextmanager
@@ -76,6 +80,8 @@ class Bus:
 
     def is_wanted(self, kind: type[Event]) -> bool:
         """Whether anyone asked for this kind by name."""
+        if self.asleep and kind is events.FrameSeen:
+            return False
         return any(kind in mailbox.kinds for mailbox in self._mailboxes)
 
     def publish(self, event: Event) -> None:
@@ -85,6 +91,20 @@ class Bus:
             with contextlib.suppress(RuntimeError):  # a device may outlive the loop by a moment
                 self._loop.call_soon_threadsafe(self.publish, event)
             return
+        muted = _muted(event) if self.asleep else event
         for mailbox in self._mailboxes:
-            if isinstance(event, mailbox.kinds):
-                mailbox.put(event)
+            shown = muted if mailbox.sleeps else event
+            if shown and isinstance(shown, mailbox.kinds):
+                mailbox.put(shown)
+
+
+def _muted(event: Event) -> Event | None:
+    """What may be known of an event while the robot is asleep."""
+    match event:
+        case events.SoundHeard() | events.FrameSeen() | events.WordsHeard() | events.TurnDrafted():
+            return None
+        case events.TurnEnded():
+            return events.SpeechDismissed()  # whoever saw the speech start must see it end
+        case events.ReplyBegan() if event.heard:
+            return dataclasses.replace(event, heard="")
+    return event

@@ -3,12 +3,13 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncGenerator, Coroutine
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from companiond import events
 from companiond.bus import Bus
 from companiond.host import Host
+from companiond.sleep import Sleep
 from companiond.supervisor import Supervisor
 from companiond.turns import Reply, Turn
 from companiond.writer import ReplyWriter
@@ -22,7 +23,7 @@ COMMIT_DEADLINE_S = 30
 @dataclass
 class _Exchange:
     turn: Turn
-    claim: "asyncio.Task[tuple[Supervisor, Reply] | None]"
+    claim: "asyncio.Task[tuple[Supervisor | None, Reply] | None]" = field(init=False)
     writing: "asyncio.Task[None]" = field(init=False)
     # What the reply's commit step had to add, once it has run.
     committed: asyncio.Future[str | None] = field(default_factory=asyncio.Future)
@@ -30,8 +31,8 @@ class _Exchange:
 
 
 class Conversation:
-    def __init__(self, bus: Bus, host: Host) -> None:
-        self._bus, self._host = bus, host
+    def __init__(self, bus: Bus, host: Host, sleep: Sleep) -> None:
+        self._bus, self._host, self._sleep = bus, host, sleep
         self._mailbox = bus.subscribe(events.TurnDrafted, events.TurnEnded, events.Cancel, events.Say)
         self._exchanges: dict[int, _Exchange] = {}
         self._tasks = asyncio.TaskGroup()
@@ -41,10 +42,10 @@ class Conversation:
             async for event in self._mailbox:
                 match event:
                     case events.TurnDrafted():
-                        self._draft(Turn(event.turn, event.text, event.speech_s))
+                        self._draft(Turn(event.turn, event.text, event.speech_s), getattr(event, "samples", None))
                     case events.TurnEnded():
                         turn = Turn(event.turn, event.text, event.speech_s, event.typed)
-                        exchange = self._exchanges.get(turn.id) or self._draft(turn)
+                        exchange = self._exchanges.get(turn.id) or self._draft(turn, getattr(event, "samples", None))
                         exchange.ended = True
                         self._spawn(self._commit(exchange))
                     case events.Cancel() if event.turn in self._exchanges:
@@ -58,10 +59,25 @@ class Conversation:
     def _spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         return self._tasks.create_task(work)
 
-    def _draft(self, turn: Turn) -> _Exchange:
-        exchange = self._exchanges[turn.id] = _Exchange(turn, self._spawn(self._host.claim(turn)))
+    def _draft(self, turn: Turn, samples: events.Samples | None) -> _Exchange:
+        exchange = self._exchanges[turn.id] = _Exchange(replace(turn, asleep=self._bus.asleep))
+        exchange.claim = self._spawn(self._claim(exchange, samples))
         exchange.writing = self._spawn(self._write(exchange))
         return exchange
+
+    async def _claim(
+        self, exchange: _Exchange, samples: events.Samples | None
+    ) -> tuple[Supervisor | None, Reply] | None:
+        addressed = await self._host.attend(exchange.turn, samples)
+        turn = exchange.turn = replace(exchange.turn, addressed=addressed)
+        claim = await self._host.claim(turn)
+        if turn.asleep:
+            exchange.turn = replace(turn, text="")  # the guards are asleep too
+            if not claim or claim[1].ignore:
+                return None, self._sleep.answer(turn)
+        if claim and (turn.asleep or not addressed):
+            return claim[0], replace(claim[1], private=True)
+        return claim
 
     async def _commit(self, exchange: _Exchange) -> None:
         turn = exchange.turn
@@ -82,6 +98,8 @@ class Conversation:
             except Exception as error:
                 owner.blame("could not act on a turn", error)
                 more = "Sorry, something went wrong, and I could not do that."
+        elif reply.commit:
+            await reply.commit()
         exchange.committed.set_result(more if isinstance(more, str) else None)
 
     async def _write(self, exchange: _Exchange) -> None:

@@ -21,6 +21,8 @@ from companiond.host import Host
 from companiond.plugin import Plugin, Robot
 from companiond.registry import Installed
 from companiond.scheduler import Scheduler
+from companiond.sleep import KIND as SLEEP_KIND
+from companiond.sleep import Sleep
 from companiond.store import Store
 from companiond.supervisor import Supervisor
 from companiond.turns import Turn
@@ -67,6 +69,7 @@ class Daemon:
         self.store = Store(state, config.person.name)
         self.can_converse = asyncio.Event()
         self._installed = list(plugins)
+        self._sleep = Sleep(self.bus, self.store, config)
         self._event_log = EventLog(event_log, self.bus) if event_log else None
         self._scheduler = scheduler or Scheduler(thread_budget(config))
         # Outside plugins get what is left over, so that a job of theirs can never deafen the robot.
@@ -91,15 +94,26 @@ class Daemon:
                 launch(self._event_log.run())
             for installed in usable(self.config, self._installed, self.devices):
                 launch(self.host.add(installed, self._build).run())
+            launch(self._sleep.run())
             launch(Arbiter(self.bus, self._speaker()).run())
-            launch(Conversation(self.bus, self.host).run())
+            launch(Conversation(self.bus, self.host, self._sleep).run())
             await self._wait_for_plugins()
             if self.body:
                 await self.body.start()
                 launch(self._watch_devices())
+                launch(self._sleep.follow_store())
             yield
         finally:
             await self._stop(tasks)
+
+    async def erase(self, person: str | None) -> None:
+        """Erase one person's records, or everyone's, and all that the plugins hold in memory."""
+        if person not in (None, self.store.person):
+            self.store.erase(person, keep=SLEEP_KIND)
+            return
+        self.bus.publish(events.Stop())
+        async with self.host.suspended():  # so that no plugin writes back what it remembers
+            self.store.erase(person, keep=SLEEP_KIND)
 
     def status(self) -> dict[str, Any]:
         devices = {
@@ -116,6 +130,8 @@ class Daemon:
         return {
             "running": True,
             "healthy": self.can_converse.is_set() and not (problems or any(p["problem"] for p in parts)),
+            "asleep": self.bus.asleep,
+            "person": self.config.person.name,
             "pid": os.getpid(),
             "body": self.config.body,
             "devices": devices,

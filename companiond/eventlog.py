@@ -29,7 +29,7 @@ class EventLog:
             self._file = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
         except OSError as error:
             raise CompanionError(f"cannot write the event log {describe(error)}") from error
-        self._mailbox = bus.subscribe(Event)
+        self._mailbox = bus.subscribe(Event, sleeps=True)
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()

@@ -108,6 +108,20 @@ class ConversationReset(CertainEvent):
     """What follows is a new conversation."""
 
 
+@dataclass(frozen=True)
+class BackgroundChanged(CertainEvent):
+    """Talk that does not stop for the robot, such as a television's, began or ceased."""
+
+    talking: bool
+
+
+@dataclass(frozen=True)
+class SleepChanged(CertainEvent):
+    """The robot went to sleep or woke. Asleep, plugins are sent no pictures, sound or speech."""
+
+    asleep: bool
+
+
 # Facts about the robot's reply
 
 
@@ -185,6 +199,11 @@ class Play(CertainEvent):
     turn: int
     samples: Samples
     rate: int
+
+
+@dataclass(frozen=True)
+class GoToSleep(CertainEvent):
+    """Stop watching and listening until the wake phrase."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import pluggy
 if TYPE_CHECKING:
     import typer
 
+    from companiond.events import Samples
     from companiond.hal import BodyFactory
     from companiond.plugin import Plugin
     from companiond.turns import Clause, Reply, Turn, Verdict
@@ -33,6 +34,10 @@ class ModuleHooks:
 
 class TurnHooks:
     """Methods of a plugin. All may run on a draft, so none may have a side effect."""
+
+    @hookspec
+    async def attend(self, turn: "Turn", samples: "Samples | None") -> bool | None:
+        """Whether this spoken turn is meant for the robot. The first answer sets `addressed`."""
 
     @hookspec
     async def claim(self, turn: "Turn") -> "Reply | None":

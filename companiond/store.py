@@ -2,9 +2,9 @@
 
 import contextlib
 import json
-import os
 import sqlite3
 import threading
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -23,15 +23,23 @@ class StoreError(CompanionError):
     """The store could not be read or written. What it held before is unharmed."""
 
 
+def person_key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
 class Store:
     """JSON values by kind and key. A write is on the disk when the call returns."""
 
     def __init__(self, folder: Path, person: str) -> None:
         self.path = folder / FILE_NAME
-        self.person = " ".join(person.casefold().split())
+        self.person = person_key(person)
         self._lock = threading.RLock()
         with self._explained():
-            os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))
+            # Not opened if it exists: closing any descriptor drops this process's SQLite locks.
+            if not self.path.exists():
+                self.path.touch(0o600)
+            if self.path.stat().st_mode & 0o077:  # as a copy from a backup may be
+                self.path.chmod(0o600)
             self._db = sqlite3.connect(self.path, check_same_thread=False, isolation_level=None)
             self._db.execute("PRAGMA secure_delete = ON")
             self._migrate()
@@ -55,6 +63,33 @@ class Store:
 
     def delete(self, kind: str, key: str) -> None:
         self._run("DELETE FROM records WHERE person=? AND kind=? AND key=?", kind, key)
+
+    def expire(self, kind: str, before: str) -> None:
+        """Delete records whose key sorts before this one: everyone's, as a retention holds for all."""
+        with self._explained():
+            self._db.execute("DELETE FROM records WHERE kind=? AND key<?", (kind, before))
+
+    def kinds(self) -> list[str]:
+        query = "SELECT DISTINCT kind FROM records WHERE person=? ORDER BY kind"
+        return [kind for (kind,) in self._run(query)]
+
+    def people(self) -> list[str]:
+        with self._explained():
+            rows = self._db.execute("SELECT DISTINCT person FROM records ORDER BY person")
+            return [person for (person,) in rows]
+
+    def erase(self, person: str | None, keep: str = "") -> None:
+        """Overwrite all of a person's records, or with None everyone's, but for one kind."""
+        query = "DELETE FROM records WHERE person=coalesce(?, person) AND kind!=?"
+        with self._explained():
+            self._db.execute(query, (person, keep))
+
+    def adopt(self, person: str) -> None:
+        """Make another name's records this person's. Where both have a record, this one's stays."""
+        with self.transaction():
+            self._run("UPDATE OR IGNORE records SET person=? WHERE person=?", person)
+            if person != self.person:
+                self.erase(person)
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:

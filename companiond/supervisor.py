@@ -51,6 +51,9 @@ class Supervisor:
         self._fault_time = 0.0
         self._busy_since: float | None = None
         self._restarts = 0
+        self._living: asyncio.Task[None] | None = None
+        self._wanted = asyncio.Event()
+        self._wanted.set()
 
     def status(self) -> dict[str, Any]:
         now = self._home.time()
@@ -99,7 +102,25 @@ class Supervisor:
         task.add_done_callback(finished)
         return task
 
+    async def suspend(self) -> None:
+        """Stop the plugin, which is no fault of its own, until `resume`."""
+        self._wanted.clear()
+        if self._living and self._living.cancel():
+            await asyncio.wait([self._living])
+        self.settled.clear()
+
+    def resume(self) -> None:
+        self._wanted.set()
+
     async def run(self) -> None:
+        while await self._wanted.wait():
+            # The group ends the plugin when we are cancelled, but not us when the plugin is.
+            async with asyncio.TaskGroup() as group:
+                self._living = group.create_task(self._keep_alive())
+            if not self._living.cancelled():
+                return
+
+    async def _keep_alive(self) -> None:
         delay_s = 0.5
         while sum(thread.is_alive() for thread in self._threads) < MAX_STUCK_THREADS:
             began = self._home.time()

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 Name = Annotated[str, StringConstraints(max_length=60, pattern=r"^[^\n<>]*$")]
 
@@ -31,8 +31,15 @@ class Settings(BaseModel):
         return values
 
 
+def _spoken(phrase: str) -> str:
+    if not re.search(r"[^\W\d_]", phrase):
+        raise ValueError("this must be words that the person can say")
+    return phrase
+
+
 class RobotSettings(Settings):
     name: Annotated[Name, StringConstraints(min_length=1)] = "Robin"
+    wake_phrase: Annotated[Name, AfterValidator(_spoken)] = "wake up"
 
 
 class PersonSettings(Settings):
