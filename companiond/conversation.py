@@ -33,7 +33,9 @@ class _Exchange:
 class Conversation:
     def __init__(self, bus: Bus, host: Host, sleep: Sleep) -> None:
         self._bus, self._host, self._sleep = bus, host, sleep
-        self._mailbox = bus.subscribe(events.TurnDrafted, events.TurnEnded, events.Cancel, events.Say)
+        self._mailbox = bus.subscribe(
+            events.TurnDrafted, events.TurnEnded, events.Cancel, events.Say
+        )
         self._exchanges: dict[int, _Exchange] = {}
         self._tasks = asyncio.TaskGroup()
 
@@ -42,10 +44,15 @@ class Conversation:
             async for event in self._mailbox:
                 match event:
                     case events.TurnDrafted():
-                        self._draft(Turn(event.turn, event.text, event.speech_s), getattr(event, "samples", None))
+                        self._draft(
+                            Turn(event.turn, event.text, event.speech_s),
+                            getattr(event, "samples", None),
+                        )
                     case events.TurnEnded():
                         turn = Turn(event.turn, event.text, event.speech_s, event.typed)
-                        exchange = self._exchanges.get(turn.id) or self._draft(turn, getattr(event, "samples", None))
+                        exchange = self._exchanges.get(turn.id) or self._draft(
+                            turn, getattr(event, "samples", None)
+                        )
                         exchange.ended = True
                         self._spawn(self._commit(exchange))
                     case events.Cancel() if event.turn in self._exchanges:
@@ -88,7 +95,13 @@ class Conversation:
             name = owner.name if owner else ""
             self._bus.publish(
                 events.ReplyBegan(
-                    turn.id, turn.text, name, reply.urgent, reply.private, reply.concern, reply.action
+                    turn.id,
+                    turn.text,
+                    name,
+                    reply.urgent,
+                    reply.private,
+                    reply.concern,
+                    reply.action,
                 )
             )
         more = None
