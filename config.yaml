@@ -13,6 +13,9 @@ person:
   # elder, child or standard. It sets the manner of speaking.
   profile: elder
 
+# When the robot does not speak first, or `off`. A reminder set for one of these hours is still given.
+quiet_hours: 22:00-7:00
+
 devices:
   # `default`, or a number or part of a name from `python -m sounddevice`.
   microphone: default
@@ -60,3 +63,24 @@ plugins:
     # Words to pronounce differently. Shown text keeps its spelling.
     respell:
       # Siobhan: Shivawn
+
+  alerts:
+    # Who is told when something is wrong, in order. With none, nobody is told.
+    # Each `url` is an Apprise URL, and a secret. `companiond alerts test` tries them all.
+    contacts:
+      # - name: Anna    # the robot says this name aloud
+      #   url: mailtos://robot:PASSWORD@example.org?to=anna@example.org
+      # - name: Ben
+      #   url: ntfys://ntfy.example.org/TOPIC
+    # Who alone is told of a disclosure of abuse, written like `contacts`. Never a carer.
+    safeguarding:
+    # An emergency that nobody acknowledges in this time goes on to the next contact.
+    escalate_minutes: 5
+    # Repeats within this time are one alert.
+    merge_minutes: 10
+    # Alert when the microphone or speaker has failed, or heard dead silence, for this long.
+    deaf_minutes: 10
+    silent_minutes: 60
+    # Fetched regularly while all is well, so that a monitor elsewhere notices a dead robot.
+    heartbeat_url:
+    heartbeat_minutes: 5

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 KIND = "sleep"
 # The built-in plugins that a call for help must pass through. No other is told what is said.
-STAY_AWAKE = frozenset({"hearing", "attention", "safety"})
+STAY_AWAKE = frozenset({"hearing", "attention", "safety", "alerts"})
 CHECK_EVERY_S = 1
 LEAD_IN = (
     r"(?:(?:hey|hi|hello|oh|ok|okay|right|now|please|come on|good morning|i said|you can|can you"

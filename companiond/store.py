@@ -1,6 +1,7 @@
 """The one SQLite file that holds what must last. Every record belongs to one person."""
 
 import contextlib
+import copy
 import json
 import sqlite3
 import threading
@@ -43,6 +44,12 @@ class Store:
             self._db = sqlite3.connect(self.path, check_same_thread=False, isolation_level=None)
             self._db.execute("PRAGMA secure_delete = ON")
             self._migrate()
+
+    def of(self, person: str) -> "Store":
+        """Another person's records, on the same connection and in the same transaction."""
+        view = copy.copy(self)
+        view.person = person_key(person)
+        return view
 
     def get(self, kind: str, key: str, default: Any = None) -> Any:
         rows = self._run("SELECT value FROM records WHERE person=? AND kind=? AND key=?", kind, key)

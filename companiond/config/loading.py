@@ -51,8 +51,8 @@ def load_config(
 
 
 def _explain(detail: ErrorDetails, schema: type[BaseModel]) -> str:
-    key = ".".join(str(part)[:60] for part in detail["loc"])
-    given = repr(detail["input"])[:60]
+    key = ".".join(_shown(str(part)) for part in detail["loc"])
+    given = _shown(repr(detail["input"]))
     *parents, name = [str(part) for part in detail["loc"] if not isinstance(part, int)]
     fields = dict(_walk(schema))
     match detail["type"]:
@@ -74,6 +74,11 @@ def _explain(detail: ErrorDetails, schema: type[BaseModel]) -> str:
         case "string_pattern_mismatch":
             return f"{key}: {given} holds characters that are not allowed here"
     return f"{key}: {detail['msg'].replace('Input should', 'should')}, not {given}"
+
+
+def _shown(text: str) -> str:
+    """A URL may hold a password, even one that was put in the wrong place."""
+    return "a URL" if "://" in text else text[:60]
 
 
 def _suggest(given: object, choices: Iterable[object]) -> str:

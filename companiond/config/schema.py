@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal, get_origin
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from companiond.config.times import HoursOfDay, parse_hours
+
 Name = Annotated[str, StringConstraints(max_length=60, pattern=r"^[^\n<>]*$")]
 
 
@@ -62,6 +64,7 @@ class Config(Settings):
     body: Annotated[str, StringConstraints(to_lower=True)] = "desktop"
     robot: RobotSettings = RobotSettings()
     person: PersonSettings = PersonSettings()
+    quiet_hours: HoursOfDay = parse_hours("22:00-7:00")
     devices: DeviceSettings = DeviceSettings()
     models: ModelSettings = ModelSettings()
     plugins: Settings = Settings()  # one field for each installed plugin, added on loading
