@@ -6,9 +6,16 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
+from companiond_models.model import Model
 from companiond_models.runtime import Floats, open_session, unreadable
 
-GRAPH, TOKENIZER = "onnx/model.onnx", "tokenizer.json"
+GRAPH, TOKENIZER = "model.onnx", "tokenizer.json"
+SENTENCE_MODEL = Model(
+    "Xenova/all-MiniLM-L6-v2",
+    (f"onnx/{GRAPH}", TOKENIZER),
+    revision="751bff37182d3f1213fa05d7196b954e230abad9",
+    licence="Apache-2.0",
+)
 DIMENSIONS = 384
 MAX_TOKENS = 128
 BATCH = 32
@@ -32,9 +39,10 @@ def tokenize(tokenizer: Tokenizer, text: str) -> list[int]:
 class SentenceEncoder:
     """all-MiniLM-L6-v2 on one thread: quick enough to call straight from a hook."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, graph: bytes | None = None) -> None:
+        """`graph` is a changed copy of the folder's own, to be run in its place."""
         self._tokenizer = load_tokenizer(folder)
-        self._session = open_session(folder / GRAPH, threads=1)
+        self._session = open_session(folder / GRAPH, threads=1, graph=graph)
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """One row of unit length for each text. Only a text's first 128 tokens count."""
