@@ -6,6 +6,8 @@ body: desktop
 
 robot:
   name: Robin
+  # What wakes it after "go to sleep", with or without its name.
+  wake_phrase: wake up
 
 person:
   # What the robot calls them. All that is stored belongs to this name.
@@ -84,3 +86,12 @@ plugins:
     # Fetched regularly while all is well, so that a monitor elsewhere notices a dead robot.
     heartbeat_url:
     heartbeat_minutes: 5
+
+  attention:
+    # Learn how the person sounds, so that they need not say the robot's name over a television.
+    # Only averages are stored, never sound. false deletes them.
+    learn_voice: true
+
+  transcripts:
+    # Days for which what was said to the robot, and its answer, are kept. 0 keeps none.
+    keep_days: 7

@@ -71,8 +71,8 @@ class Bus:
         return self._mailboxes[-1]
 
     @contextlib.contextmanager
-    def listening(self, *kinds: type[Event]) -> Iterator[Mailbox]:
-        mailbox = self.subscribe(*kinds)
+    def listening(self, *kinds: type[Event], sleeps: bool = False) -> Iterator[Mailbox]:
+        mailbox = self.subscribe(*kinds, sleeps=sleeps)
         try:
             yield mailbox
         finally:

@@ -44,15 +44,10 @@ class Conversation:
             async for event in self._mailbox:
                 match event:
                     case events.TurnDrafted():
-                        self._draft(
-                            Turn(event.turn, event.text, event.speech_s),
-                            getattr(event, "samples", None),
-                        )
+                        self._draft(Turn(event.turn, event.text, event.speech_s), event.samples)
                     case events.TurnEnded():
                         turn = Turn(event.turn, event.text, event.speech_s, event.typed)
-                        exchange = self._exchanges.get(turn.id) or self._draft(
-                            turn, getattr(event, "samples", None)
-                        )
+                        exchange = self._exchanges.get(turn.id) or self._draft(turn, event.samples)
                         exchange.ended = True
                         self._spawn(self._commit(exchange))
                     case events.Cancel() if event.turn in self._exchanges:

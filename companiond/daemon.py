@@ -69,7 +69,7 @@ class Daemon:
         self.store = Store(state, config.person.name)
         self.can_converse = asyncio.Event()
         self._installed = list(plugins)
-        self._sleep = Sleep(self.bus, self.store, config)
+        self.sleep = Sleep(self.bus, self.store, config)
         self._event_log = EventLog(event_log, self.bus) if event_log else None
         self._scheduler = scheduler or Scheduler(thread_budget(config))
         # Outside plugins get what is left over, so that a job of theirs can never deafen the robot.
@@ -96,14 +96,14 @@ class Daemon:
                 launch(self._event_log.run())
             for installed in usable(self.config, self._installed, self.devices):
                 launch(self.host.add(installed, self._build).run())
-            launch(self._sleep.run())
+            launch(self.sleep.run())
             launch(Arbiter(self.bus, self._speaker()).run())
-            launch(Conversation(self.bus, self.host, self._sleep).run())
+            launch(Conversation(self.bus, self.host, self.sleep).run())
             await self._wait_for_plugins()
             if self.body:
                 await self.body.start()
                 launch(self._watch_devices())
-                launch(self._sleep.follow_store())
+                launch(self.sleep.follow_store())
             yield
         finally:
             await self._stop(tasks)

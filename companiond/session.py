@@ -39,8 +39,13 @@ async def serve(setup: Setup, event_log: Path | None) -> bool:
         warn(f"{name}: {failure}")
 
     async def answer(request: control.Message) -> control.Message:
-        if request.get("command") != "status":
-            raise CompanionError("unknown command")
+        match request:
+            case {"command": "erase", "person": str() | None as person}:
+                await daemon.erase(person)
+            case {"command": "sleep", "asleep": bool(asleep)}:
+                daemon.sleep.change(asleep)
+            case _ if request.get("command") != "status":
+                raise CompanionError("unknown command")
         report = daemon.status()
         for name, failure in registry.failures.items():
             report["plugins"][name] = {"state": "failed", "problem": failure}
@@ -93,7 +98,7 @@ async def _type(daemon: Daemon, separate: bool, as_json: bool) -> bool:
 
 
 async def _show_conversation(daemon: Daemon) -> None:
-    with daemon.bus.listening(events.ReplyBegan, events.ReplyEnded) as mailbox:
+    with daemon.bus.listening(events.ReplyBegan, events.ReplyEnded, sleeps=True) as mailbox:
         async for event in mailbox:
             match event:
                 case events.ReplyBegan() if event.heard:

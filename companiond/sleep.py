@@ -45,10 +45,10 @@ class Sleep:
 
     async def run(self) -> None:
         async for _ in self._mailbox:
-            self._change(True)
+            self.change(True)
 
     async def follow_store(self) -> None:
-        """Another process, such as `companiond sleep`, may change the state."""
+        """Another process, such as `companiond chat`, may change the state."""
         while True:
             await asyncio.sleep(CHECK_EVERY_S)
             try:
@@ -71,9 +71,9 @@ class Sleep:
         return Reply(ignore=True)
 
     async def _wake(self) -> None:
-        self._change(False)
+        self.change(False)
 
-    def _change(self, asleep: bool) -> None:
+    def change(self, asleep: bool) -> None:
         self._show(asleep)
         try:
             set_asleep(self._store, asleep)

@@ -22,6 +22,8 @@ def status(
     else:
         health = "healthy" if report["healthy"] else "not healthy"
         print(f"companiond is running on the {report['body']} body, and is {health}.")
+        if report["asleep"]:
+            print("It is asleep: it listens only for its wake phrase and a call for help.")
         for group in ("devices", "plugins"):
             print(f"{group}:")
             for name, part in report[group].items():
