@@ -72,7 +72,7 @@ class Store:
         self._run("DELETE FROM records WHERE person=? AND kind=? AND key=?", kind, key)
 
     def expire(self, kind: str, before: str) -> None:
-        """Delete records whose key sorts before this one: everyone's, as a retention holds for all."""
+        """Delete everyone's records of a kind whose key sorts before this one."""
         with self._explained():
             self._db.execute("DELETE FROM records WHERE kind=? AND key<?", (kind, before))
 
