@@ -141,7 +141,7 @@ def _require_known(store: Store, name: str) -> None:
     """A misspelt name must not pass for someone with nothing stored."""
     if person_key(name) not in (store.person, *store.people()):
         raise CompanionError(
-            f"nothing is stored about {_shown(name[:60])}. `companiond data people` lists the names."
+            f"nothing is stored about {_shown(name[:60])}. `companiond data people` lists names."
         )
 
 
