@@ -10,7 +10,7 @@ from companiond.naming import calls_by_name, words
 from companiond.plugin import Plugin, PluginSettings, on
 from companiond.store import StoreError
 from companiond.turns import Reply, Turn
-from companiond_plugins.attention.room import BREATH_S, Mood, Room
+from companiond_plugins.attention.room import BACKGROUND_AFTER_S, BREATH_S, Mood, Room
 from companiond_plugins.attention.timbre import Floats, timbre
 from companiond_plugins.attention.voices import Voice, Voices
 
@@ -65,7 +65,8 @@ class Attention(Plugin):
         heard = self._unsettled.get(turn.id)
         start_s = heard.start_s if heard else self._floor_since()
         end_s = heard.end_s if heard else self._time()
-        mood = self._room.mood(start_s, _talk_s(turn.text, end_s - start_s))
+        talk_s = _talk_s(turn.text, end_s - start_s)
+        mood = self._room.mood(start_s, talk_s)
         if mood is Mood.QUIET or self._is_named(turn.text):
             return True
         evidence = self._voices.evidence(await self._timbre(samples))
@@ -74,6 +75,8 @@ class Attention(Plugin):
             needed = POSSIBLE if len(words(turn.text)) <= SHORT_ANSWER_WORDS else LIKELY
         if evidence >= needed:
             return True
+        if talk_s >= BACKGROUND_AFTER_S:  # hearing cut it off, so no silence can be trusted
+            return False
         alone = start_s - self._room.last_end_s >= ALONE_AFTER_S
         if mood is Mood.DOUBTFUL or alone or evidence >= POSSIBLE:
             return await self._silence_follows(end_s)

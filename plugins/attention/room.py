@@ -12,7 +12,7 @@ LISTENED_S = 60  # as does a reply that was heard out in silence
 DOUBT_AFTER_TURNS = 3
 DOUBT_AFTER_S = 6
 LONGEST_TURN_S = 75
-BACKGROUND_AFTER_S = 90
+BACKGROUND_AFTER_S = 85
 MOST_S = 110
 
 

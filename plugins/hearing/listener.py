@@ -19,6 +19,8 @@ from companiond_plugins.hearing.utterance import Utterance
 
 PEEK_EVERY_S = 1.0
 LONGEST_TURN_S = 90
+# With a television on, turns are kept short, so that a call for help does not wait behind it.
+BACKGROUND_TURN_S, BACKGROUND_WAIT_S, BACKGROUND_DANGLING_WAIT_S = 20, 0.35, 1.5
 MUMBLE_S = 0.8  # of voiced sound, which is about a second of talk
 MUMBLE_WAIT_S = 1.0
 DISMISS_AFTER_S = 0.35
@@ -46,6 +48,7 @@ class Listener:
             intonation,
             patience,
         )
+        self.asleep = self._background = False
         self._utterance = Utterance()
         self._tick = asyncio.Event()
         self._now = 0.0
@@ -66,7 +69,8 @@ class Listener:
         self._now += BLOCK_S
         utterance = self._utterance
         # Past the limit, speech counts as a pause, so that the turn can end.
-        speech = activity is Activity.SPEECH and utterance.length_s < LONGEST_TURN_S
+        longest_s = BACKGROUND_TURN_S if self._background else LONGEST_TURN_S
+        speech = activity is Activity.SPEECH and utterance.length_s < longest_s
         if speech:
             self._on_speech()
         elif self._is_sudden(activity):
@@ -93,6 +97,10 @@ class Listener:
                 self._reply_ready = True
             case events.ClauseWritten() if "?" in event.text:
                 self._question = event.turn
+            case events.BackgroundChanged():
+                self._background = event.talking
+            case events.SleepChanged():
+                self.asleep = event.asleep
             case events.ReplySounded():
                 self._robot_talking = event.turn
             case events.ReplyEnded() if event.turn == self._robot_talking:
@@ -133,6 +141,8 @@ class Listener:
 
     async def _peek(self) -> None:
         self._peeked_s = self._utterance.length_s
+        if self._background or self.asleep:  # nothing reads ahead
+            return
         text = (await self._read(self._utterance)).text
         if settled := text.rpartition(" ")[0]:  # the last word may be only half said
             self._robot.publish(events.WordsHeard(settled))
@@ -154,12 +164,16 @@ class Listener:
             self.stop_turn, self._cut_off_pause_s = turn if self._interrupting else None, None
             await self._quiet_for(DISMISS_AFTER_S)
             return self._end(turn, text)
+        if self._background:  # no reply is drafted, and its pauses are not the person's
+            dangling = words.is_dangling(text)
+            await self._quiet_for(BACKGROUND_DANGLING_WAIT_S if dangling else BACKGROUND_WAIT_S)
+            return self._end(turn, text)
         self._draft, self._language, self._reply_ready = turn, None, False
         sound = utterance.sound
         self._robot.publish(
             events.TurnDrafted(turn, text, utterance.quiet_s, utterance.speech_s, sound)
         )
-        await self._until(lambda: self._language is not None, WEIGHING_DEADLINE_S)
+        await self._until(lambda: self.asleep or self._language is not None, WEIGHING_DEADLINE_S)
         evidence = Evidence(text, heard.ending, self._language or Evidence.language)
         if evidence.intonation_matters:
             evidence = dataclasses.replace(evidence, intonation=await self._intonation(sound))
@@ -167,6 +181,8 @@ class Listener:
         # Until the reply can be heard there is nothing to gain by closing the turn.
         await self._until(lambda: self._reply_ready, READY_DEADLINE_S)
         await self._quiet_for(self._patience.wait_s(evidence))
+        if self.asleep:  # nothing is learnt from it
+            return self._end(turn, text)
         if self._cut_off_pause_s:
             self._patience.cut_off(self._cut_off_pause_s)
         self._patience.turn_ended(self._longest_pause_s)

@@ -10,6 +10,7 @@ from companiond.config import Config
 from companiond.hooks import hookimpl
 from companiond.plugin import Plugin, PluginSettings, on
 from companiond.scheduler import Priority
+from companiond.sleep import is_asleep
 from companiond.store import StoreError
 from companiond.turns import Reply, Turn
 from companiond_models import catalogue
@@ -64,6 +65,7 @@ class Hearing(Plugin):
         self._patience = Patience(pauses, settings.wait_s, settings.unfinished_wait_s)
         read = Transcriber(recogniser, scheduler).read
         self._listener = Listener(self.robot, read, sounds_finished, self._patience)
+        self._listener.asleep = is_asleep(self.robot.store)
 
     async def stop(self) -> None:
         self.robot.publish(events.SpeechDismissed())  # or a restart would keep the robot waiting
@@ -76,6 +78,8 @@ class Hearing(Plugin):
         self._listener.hear(block, self._detector.classify(block))
 
     @on(
+        events.BackgroundChanged,
+        events.SleepChanged,
         events.TurnWeighed,
         events.Play,
         events.ClauseWritten,
