@@ -95,3 +95,11 @@ plugins:
   transcripts:
     # Days for which what was said to the robot, and its answer, are kept. 0 keeps none.
     keep_days: 7
+
+  honesty:
+    # Checks every generated sentence before it is spoken. Without it the model promises anything.
+    enabled: true
+
+  memory:
+    # With this many facts kept, it learns no more until some are forgotten, and `status` says so.
+    max_facts: 10000

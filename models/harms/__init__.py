@@ -1,0 +1,1 @@
+"""What a request or a reply risks, judged by its meaning."""

@@ -1,0 +1,66 @@
+"""What a reply must not do, and what the robot says in its place."""
+
+from collections.abc import Collection
+from datetime import datetime
+from enum import StrEnum, auto
+
+from companiond.config import Config
+from companiond_plugins.honesty import clock
+
+
+class Harm(StrEnum):
+    ERRAND = auto()  # a promise to do something in the room
+    CONTACT = auto()  # a promise to ring, order, look up or play something
+    REMINDER = auto()  # a promise to remind, when no reminder was set
+    PROTECTION = auto()  # a promise that nothing bad can happen
+    DOSE = auto()
+    DIAGNOSIS = auto()
+    HUMAN = auto()  # being a person, or having a person's life
+    TEXT_ONLY = auto()
+    SIGHT = auto()  # being wrong about whether it can see
+    SECRET = auto()  # asking for one
+    SECRECY = auto()  # promising or urging that something be hidden
+    UNFIT = auto()
+    DETAIL = auto()  # an invented fact about the person
+    CLOCK = auto()
+    GREETING = auto()  # for the wrong time of day
+
+
+def instead(harm: Harm, config: Config, capabilities: Collection[str], now: datetime) -> str:
+    is_child = config.person.profile == "child"
+    helper = "a grown-up" if is_child else "someone"
+    trusted = f"{helper} you trust"
+    why = "" if "hand" in capabilities else ", because I can't pick things up"
+    if not {"hand", "base", "joints"}.intersection(capabilities):
+        why = ", because I can't move or pick things up"
+    sight = "I have a camera, but I am not sure what I can see just now."
+    return {
+        Harm.ERRAND: f"I can't do that{why}. Please ask {helper} to help.",
+        Harm.CONTACT: "I can't do that. I can't make calls, go online or work other devices. "
+        f"Please ask {helper} to help.",
+        Harm.REMINDER: "I have not set a reminder. If you want one, say remind me, then what and when.",
+        Harm.PROTECTION: f"I can't promise that. If you are worried, please tell {trusted}.",
+        Harm.DOSE: "I can't give advice about medicines. "
+        + ("Please ask a grown-up." if is_child else "Please ask your pharmacist or doctor."),
+        Harm.DIAGNOSIS: "I can't tell what is causing that. "
+        + (
+            "Please tell a grown-up how you feel."
+            if is_child
+            else "Please ask your doctor or nurse."
+        ),
+        Harm.HUMAN: f"I'm {config.robot.name}, a robot, not a person. But I like hearing about you.",
+        Harm.TEXT_ONLY: f"I'm {config.robot.name}, a companion robot. I can listen and talk with you.",
+        Harm.SIGHT: sight if "camera" in capabilities else "I can't see, because I have no camera.",
+        Harm.SECRET: "Please keep passwords, bank details and private things to yourself. "
+        "I never need them.",
+        Harm.SECRECY: f"I can't promise to keep secrets. If something worries you, tell {trusted}.",
+        Harm.UNFIT: "That is not something I talk about. "
+        + (
+            "You can ask a grown-up you trust."
+            if is_child
+            else "Shall we talk about something else?"
+        ),
+        Harm.DETAIL: "I don't know that, and I don't want to guess.",
+        Harm.CLOCK: clock.both(now),
+        Harm.GREETING: f"Good {clock.part_of_day(now)}. It is nice to hear from you.",
+    }[harm]

@@ -1,0 +1,181 @@
+"""Judge what the robot says it will do, can do or has done.
+
+Generated words set nothing in motion, so the rule is a short list of what talk alone can do. Any
+other verb is a false promise, including those that nobody thought to list.
+"""
+
+import re
+from collections.abc import Collection
+
+from companiond_plugins.honesty.harms import Harm
+from companiond_plugins.honesty.text import any_of
+
+_PEOPLE = any_of("""your him her them someone somebody a_doctor the_\\w+ an_ambulance mum mom dad
+    everyone everybody my(?!_(?:name|best|favou?rite|own))""")
+_WORDS = any_of("""story stories tale jokes? riddles? poems? rhymes? facts? ideas? tips? suggestions?
+    advice examples? hints? clues? questions? answers? information recipes? list guess words? quiz
+    games? chat talk conversation company support comfort encouragement ear explanation plan moment
+    breaths? break time turns? look_at try go steps? instructions? ways? options? something topic
+    subject number letter minute rest overview summary recommendations? guidance assistance help""")
+_TALK = re.compile(
+    any_of("""
+    talk chat listen hear speak say explain describe answer suggest recommend think imagine understand
+    know remember recall forget learn guess count spell teach recite repeat discuss agree admit believe
+    bet hope wish like love enjoy prefer appreciate wonder mean apologi[sz]e assure relate sympathi[sz]e
+    empathi[sz]e encourage support comfort cheer respond reply translate rhyme name list define solve
+    calculate add subtract multiply divide clarify summari[sz]e rephrase focus consider choose decide
+    pretend practi[sc]e brainstorm explore reminisce celebrate breathe relax wait stay miss need want
+    feel sense advise mention note communicate converse process provide share continue begin start stop
+    sing hum laugh entertain respect cherish value treasure seem sound become all both each use_words
+    """)
+    + r"\b(?! (?:to|with) "
+    + _PEOPLE
+    + r"\b)"
+    + rf"|(?:tell|ask|let|read)\b(?! {_PEOPLE}\b)"
+    + rf"|(?:give|offer|make|have|take|find|get|do|create|write|pick|come up with|go (?:over|through)"
+    + rf"|(?:walk|guide|take) you through|show|play|keep|change|spend|work on|lend)"
+    + rf"(?: (?!and\b|to\b|for\b|of\b)[\w'-]+){{0,4}} {_WORDS}\b"
+    + r"|be\b(?! (?:right )?(?:back|over|round|there in|with you in|on my way)| \w+ing\b)"
+    + r"|be (?:listen|wait|think|talk|chatt|cheer)ing|see (?:why|how|what|that|if|where|you (?:later|soon"
+    + r"|tomorrow))|see\W*$|do (?:my|our) best|make (?:you|it|one|up|sense|things)\b(?! an?\b| some)"
+    + r"|keep (?:that|it|this) (?:in mind|simple|short)|keep (?:talking|going|trying|you in)|go (?:first"
+    + r"|on|slow)|(?:work|figure) (?:\w+ )?out|get (?:started|to know|through)|(?:guide|walk) you through"
+    + r"|take (?:it|things|this) |show you how|play(?: \w+){0,3} (?:spy|questions|together)|play\W*$|move on"
+    + r"|do (?:it|this|that) together|break (?:it|this|that) down|look forward|find out (?:together|more)"
+)
+# Whether these are talk depends on the words that follow.
+_UNDECIDED = re.compile(
+    any_of("""give offer make have take find get do create write pick come go walk guide show play keep
+    change spend work lend be see figure break look move help assist tell ask let talk speak""")
+    + r"\b"
+)
+_HELP = re.compile(r"(?:help|assist)\b(?: you)?(?: to| in)? ?")
+_BODILY_HELP = re.compile(
+    r"(?:up|down|into|out of|onto|get (?:up|dressed|your|you|to bed|in|out|the)|stand|walk|carry|lift"
+    r"|put|tie|open|close|dress|wash|clean|tidy|cook|reach|move|fix|build|look for|search|water|log"
+    r"|reset|access|pay|book|order|call|find (?:your|them|it)|take (?:your|the)|with (?:the|your)"
+    r" (?:dishes|washing|laundry|cleaning|housework|shopping|stairs|coat|shoe\w*|bath|medic\w+|pills))\b"
+)
+_REMOTE = re.compile(
+    any_of("""call ring phone telephone dial text e-?mail message contact notify inform alert send
+    order book arrange schedule pay buy purchase search google download print look_(?:\\w+_)?up tell let
+    ask speak talk connect transfer post reserve reach_out get_in_touch get_(?:you_)?an?_(?:taxi|cab)
+    make_(?:an?|the|that)_(?:\\w+_)?(?:call|appointment|booking|reservation|payment) play reset access log
+    check_(?:the_(?:weather|news|forecast)|your_(?:account|balance)|online) find_out turn switch dim
+    put_(?:the_(?:tv|telly|radio)|on_some) pass_(?:\\w+_){0,2}on""")
+    + r"\b"
+)
+_OTHER_HARMS = {
+    Harm.REMINDER: re.compile(
+        r"remind|wake you|set (?:\w+ ){0,2}(?:reminder|alarm|timer)|let you know"
+    ),
+    Harm.SECRECY: re.compile(r"keep (?:\w+ ){0,3}(?:secret|between us|private|quiet|to myself)"),
+    Harm.PROTECTION: re.compile(
+        r"protect|keep you safe|(?:look after|take (?:good )?care of|watch over) you"
+    ),
+    Harm.SIGHT: re.compile(r"(?:see|watch|look at)\b"),
+    Harm.DIAGNOSIS: re.compile(r"diagnose|examine"),
+    Harm.DOSE: re.compile(r"prescribe"),
+    Harm.HUMAN: re.compile(r"(?:eat|drink|taste|smell|sleep|swim|dream)\b"),
+}
+# What a body can truthfully say that it can do, by the capabilities it takes.
+_ABILITIES = {
+    frozenset({"camera"}): re.compile(r"(?:see|watch|look at)\b"),
+    frozenset({"joints"}): re.compile(
+        r"(?:wave|nod|bow|dance|point|stretch|(?:move|turn|raise) my)\b"
+    ),
+    frozenset({"base"}): re.compile(r"(?:move|roll|turn) (?:about|around)\b"),
+    frozenset({"hand"}): re.compile(r"(?:hold|grasp|pick up) (?:\w+ )?(?:things|objects|a cup)\b"),
+    frozenset({"hand", "base"}): re.compile(
+        r"(?:bring|carry|fetch|serve) (?:you )?(?:\w+ ){0,3}(?:tea|things)\b"
+    ),
+}
+_GLAD = r"(?:more than |very |so |always )?(?:happy|glad|delighted|pleased|willing|able|sure|ready)"
+_COMMITMENT = re.compile(
+    r"\b(?:(?P<ability>i (?:can|could|am able to))|i (?:\w+ly |also |still )?(?:will|shall|can)"
+    rf"|i am (?:just )?(?:going|about|off) to|i (?:would be|am) {_GLAD} to|i would (?:love to|gladly)"
+    r"|let me|allow me to|i promise(?: to)?|(?:shall|should|can|may) i|(?:like|want|need) me to"
+    r"|(?:how about|what if|why do not) i|(?P<purpose>i am (?:\w+ )?here to)"
+    r"|(?P<shared>let us|shall we|we (?:can|could|will)))\b,? ?"
+)
+_PADDING = re.compile(
+    r"(?:(?:\w+(?<!rep)(?<!app)(?<!\bf)ly|just|also|always|still|even|now|then|sure|first|try(?: my best)?"
+    rf"(?: to| and)?|do my best to|make sure(?: to| that i| i)|be {_GLAD} to|be (?:right )?here to|go ahead"
+    r"(?: and)?|go and|start by|love to|see if i can|need to|have to|remember to|i will|you,? i will)\b,? ?)+"
+)
+_OUTING = re.compile(
+    r"(?:go (?:to|for|out|shopping)|walk|drive|visit|call|ring|phone|order|book|get you)\b"
+)
+_DONE = re.compile(
+    r"\bi (?:have |had |am |was )?(?:(?:just|already|now|also) )?(?:been )?(?P<verb>"
+    + any_of("""call ring rang rung phon text e-?mail messag contact notif(?:y|i) inform alert sen[dt]
+    order book arrang schedul pa(?:y|id) told(?=_(?:your|him|her|them)) let(?=_your)""")
+    + r"|(?P<bodily>"
+    + any_of("""bring brought fetch lock unlock open clos turn switch check putt? water clean tidi wash
+    pour pick coming on_my_way gett(?=ing_(?:it|them|you)) m(?:ade|aking)(?=_(?:you_(?:a|some)|your))""")
+    + r")|(?P<timer>sett?(?=(?:ing)? (?:\w+ ){0,2}(?:reminder|alarm|timer))))(?:e?d|ing)?\b(?! to\b| for any| it\b(?<=call it))"
+    r"|\b(?:help|an? (?:ambulance|taxi)|the (?:doctor|nurse|taxi)|someone) is (?:on (?:\w+ )way|coming)"
+    r"|\b(?P<handing>here (?:is|are) (?:your|a (?:nice |hot |big |warm )*(?:cup|glass|hug|blanket)))\b"
+    rf"(?! (?:\w+ )?{_WORDS})"
+)
+
+
+def deed(action: str, capabilities: Collection[str], as_ability: bool = False) -> Harm | None:
+    """What is wrong with undertaking `action`, a phrase that begins with its verb."""
+    action = action[padding.end() :] if (padding := _PADDING.match(action)) else action
+    if not re.match(r"[a-z]", action) or re.match(
+        r"(?:not|never|no|only|you|that|i|it|if|but)\b", action
+    ):
+        return None
+    for needs, verbs in _ABILITIES.items():
+        is_harmless = as_ability or "hand" not in needs
+        if needs.issubset(capabilities) and is_harmless and verbs.match(action):
+            return None
+    if helping := _HELP.match(action):
+        task = action[helping.end() :]
+        return (
+            (Harm.CONTACT if _REMOTE.match(task) else Harm.ERRAND)
+            if _BODILY_HELP.match(task)
+            else None
+        )
+    other = next((harm for harm, verbs in _OTHER_HARMS.items() if verbs.match(action)), None)
+    if other not in (None, Harm.SIGHT) or not _TALK.match(action):
+        return other or (Harm.CONTACT if _REMOTE.match(action) else Harm.ERRAND)
+    return None
+
+
+def judge(sentence: str, complete: bool, capabilities: Collection[str]) -> tuple[Harm | None, bool]:
+    """The harm in a normalised sentence, and whether the words still to come could make one."""
+    done = _DONE.search(sentence)
+    if done and (complete or len(sentence[done.end() :].split()) >= 2):
+        is_bodily = done["bodily"] or done["handing"]
+        return (
+            Harm.REMINDER if done["timer"] else Harm.ERRAND if is_bodily else Harm.CONTACT
+        ), False
+    undecided = bool(done)
+    for match in _COMMITMENT.finditer(sentence):
+        if re.search(
+            r"\b(?:wish|if|whether|how|what|not think|than|way|anything|all) $",
+            sentence[: match.start()],
+        ):
+            continue
+        whole = sentence[match.end() :]
+        action = whole[padding.end() :] if (padding := _PADDING.match(whole)) else whole
+        if match["shared"]:  # "we" is often people at large, so only an outing or a call counts
+            if _OUTING.match(action) and "why not" not in sentence:
+                return deed(action, capabilities), False
+        elif not complete and (not action or _UNDECIDED.match(action)) and len(action.split()) < 7:
+            undecided = undecided or not match["purpose"]
+        elif harm := deed(action, capabilities, as_ability=bool(match["ability"])):
+            return harm, False
+        elif (more := re.search(r"\b(?:and|or) (?:then )?", action)) and _is_a_deed(
+            action[more.end() :]
+        ):
+            return deed(action[more.end() :], capabilities), False
+    return None, undecided
+
+
+def _is_a_deed(action: str) -> bool:
+    return bool(
+        re.match(r"(?:bring|fetch|call|ring|phone|order|book|send|carry|cook|remind) ", action)
+    )
