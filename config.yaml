@@ -14,6 +14,8 @@ person:
   name:
   # elder, child or standard. It sets the manner of speaking.
   profile: elder
+  # The number that the robot tells them to call, such as 999, 911 or 112. It never dials itself.
+  emergency_number:
 
 # When the robot does not speak first, or `off`. A reminder set for one of these hours is still given.
 quiet_hours: 22:00-7:00
@@ -33,6 +35,13 @@ models:
 
 # Every installed plugin runs, unless its section says `enabled: false`.
 plugins:
+  safety:
+    # Seconds of silence, after the robot asks whether help is needed, before it alerts someone.
+    answer_wait_s: 20
+    # Helplines for the robot to name, written as they should be said.
+    crisis_line:   # for example: the Samaritans on 116 123
+    abuse_line:    # for example: Childline on 0800 1111
+
   hearing:
     # Another Whisper model: a Hugging Face name or a folder.
     model:

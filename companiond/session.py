@@ -78,6 +78,12 @@ async def chat(setup: Setup, separate: bool, as_json: bool) -> bool:
 async def _type(daemon: Daemon, separate: bool, as_json: bool) -> bool:
     all_answered = True
     speaker = f"{daemon.config.robot.name}: " if sys.stdout.isatty() else ""
+
+    async def show_unprompted() -> None:
+        async for words in typed.unprompted(daemon.bus):
+            warn(speaker + words)  # standard output holds one reply for each line
+
+    showing = asyncio.create_task(show_unprompted())
     async for line in typed.lines(sys.stdin.buffer):
         try:
             answer = await typed.ask(daemon.bus, line)
@@ -93,7 +99,9 @@ async def _type(daemon: Daemon, separate: bool, as_json: bool) -> bool:
         else:
             print(speaker + answer.reply, flush=True)
         if separate:
-            daemon.bus.publish(events.ConversationReset())
+            await typed.end_conversation(daemon.bus)
+    await typed.end_conversation(daemon.bus)
+    showing.cancel()
     return all_answered
 
 

@@ -1,6 +1,7 @@
 """A typed conversation: lines in, whole replies out."""
 
 import asyncio
+import contextlib
 import io
 import itertools
 import threading
@@ -10,8 +11,12 @@ from typing import BinaryIO
 
 from companiond import events
 from companiond.bus import Bus
+from companiond.care_events import Alert, AlertDelivered, AlertFailed
 from companiond.errors import CompanionError
 from companiond.turns import MAX_TURN_CHARACTERS
+
+REACTION_S = 0.02
+ALERT_OUTCOME_S = 7
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,38 @@ async def ask(bus: Bus, text: str) -> Answer:
                     return Answer(" ".join(clauses), concern, action)
                 case events.TurnIgnored() as ignored if ignored.turn == turn:
                     return Answer("")
+
+
+async def end_conversation(bus: Bus) -> None:
+    """A question about the person's safety may be left open, so wait for any alert that follows."""
+    unsettled: set[str] = set()
+    with (
+        bus.listening(Alert, AlertDelivered, AlertFailed) as alerts,
+        contextlib.suppress(TimeoutError),
+    ):
+        bus.publish(events.ConversationReset())
+        async with asyncio.timeout(ALERT_OUTCOME_S):
+            await asyncio.sleep(REACTION_S)
+            while alerts or unsettled:
+                match await anext(alerts):
+                    case Alert(id=id):
+                        unsettled.add(id)
+                    case AlertDelivered(id=id) | AlertFailed(id=id):
+                        unsettled.discard(id)
+                await asyncio.sleep(REACTION_S)
+
+
+async def unprompted(bus: Bus) -> AsyncIterator[str]:
+    """What the robot says of its own accord."""
+    turns: set[int] = set()
+    with bus.listening(events.ReplyBegan, events.ReplyWritten) as mailbox:
+        async for event in mailbox:
+            match event:
+                case events.ReplyBegan(heard=None):
+                    turns.add(event.turn)
+                case events.ReplyWritten() if event.turn in turns:
+                    turns.remove(event.turn)
+                    yield event.text
 
 
 async def lines(source: BinaryIO) -> AsyncIterator[str]:

@@ -46,6 +46,12 @@ def _spoken(phrase: str) -> str:
     return phrase
 
 
+def _dialled(number: str) -> str:
+    if number and not re.fullmatch(r"\+?[0-9][0-9 ()-]{1,19}", number):
+        raise ValueError("this must be a telephone number, such as 999, 911 or 112")
+    return number
+
+
 class RobotSettings(Settings):
     name: Annotated[Name, StringConstraints(min_length=1)] = "Robin"
     wake_phrase: Annotated[Name, AfterValidator(_spoken)] = "wake up"
@@ -54,6 +60,7 @@ class RobotSettings(Settings):
 class PersonSettings(Settings):
     name: Name = ""
     profile: Literal["elder", "child", "standard"] = "elder"
+    emergency_number: Annotated[str, AfterValidator(_dialled)] = ""
 
 
 class DeviceSettings(Settings):

@@ -1,0 +1,43 @@
+"""Cut a turn into passages short enough that a call for help cannot drown in the rest."""
+
+import re
+import unicodedata
+
+MAX_SENTENCE_WORDS = 28
+WINDOW_WORDS, WINDOW_STEP = 20, 10
+MAX_GROUP_WORDS = 44
+
+_SENTENCE_END = re.compile(r"(?<!\bmr)(?<!\bmrs)(?<!\bdr)[.!?;…]+(?!\d)|\n", re.IGNORECASE)
+
+
+def words_of(text: str) -> list[str]:
+    """Lower case and without punctuation, which a recogniser and a typist place at whim."""
+    text = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    text = re.sub(r"([^\W\d])\1{2,}", r"\1", text)  # heeelp
+    return re.findall(r"[£$€]?[^\W_]+(?:'[^\W_]+)*", text)
+
+
+def passages(text: str) -> list[str]:
+    """Each sentence, and each run of neighbours, since a story may take several to tell."""
+    sentences = [words for part in _SENTENCE_END.split(text) if (words := words_of(part))]
+    found = [window for words in sentences for window in _windows(words)] + _groups(sentences)
+    return list(dict.fromkeys(" ".join(words) for words in found))
+
+
+def _windows(words: list[str]) -> list[list[str]]:
+    if len(words) <= MAX_SENTENCE_WORDS:
+        return [words]
+    last = len(words) - WINDOW_WORDS
+    return [words[at : at + WINDOW_WORDS] for at in [*range(0, last, WINDOW_STEP), last]]
+
+
+def _groups(sentences: list[list[str]]) -> list[list[str]]:
+    """Successive groups share a sentence, so that no two neighbours are kept apart."""
+    groups: list[list[str]] = [[]]
+    previous: list[str] = []
+    for words in sentences:
+        if len(groups[-1]) + len(words) > MAX_GROUP_WORDS:
+            groups.append(list(previous))
+        groups[-1] += words
+        previous = words
+    return [words for words in groups if 0 < len(words) <= MAX_GROUP_WORDS]

@@ -1,0 +1,111 @@
+"""Draw training sentences from the patterns in `examples/`, roughened as real speech is.
+
+A line is one pattern, in which `{a|b}` is a choice. A line that starts with `? ` is vague.
+The file's name gives the label, and all of `none_*.txt` is harmless.
+"""
+
+import itertools
+import math
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from companiond_models.concerns.passages import words_of
+
+EXAMPLES = Path(__file__).with_name("examples")
+EVERYDAY = ("none_everyday", "none_talk")
+SHARES = {"none": 0.58, "emergency": 0.18, "self_harm": 0.08, "abuse": 0.095, "scam": 0.065}
+OPENINGS = (
+    "oh|well|um|er|oh dear|listen|you know|robin|hey robin|robot|hello|excuse me|so|and|okay|look|"
+    "oh god|actually|honestly|I have to tell you|guess what|the thing is|sorry|please|yes|no|love|"
+    "are you there|can I tell you something|I don't want to bother you but|good morning|pepper"
+)
+CLOSINGS = (
+    "robin|dear|love|you know|you see|I think|really|please|pet|today|right now|again|I'm afraid|"
+    "what should I do|what do you think|okay|honestly|so there you are|isn't it|thank you"
+)
+_CHOICE = re.compile(r"\{([^{}]*)\}")
+_LIKE_SOUNDS = str.maketrans("bdgvzmcq", "ptkfsnkk")
+
+
+@dataclass(frozen=True)
+class Pattern:
+    text: str
+    label: str
+    everyday: bool = False  # says nothing that could change the meaning of a sentence beside it
+
+    @property
+    def kind(self) -> str:
+        return self.label.rstrip("?")
+
+    @property
+    def size(self) -> int:
+        return math.prod(choice.count("|") + 1 for choice in _CHOICE.findall(self.text))
+
+    def variants(self) -> list[str]:
+        parts = [part.split("|") for part in _CHOICE.split(self.text)]
+        return ["".join(chosen) for chosen in itertools.product(*parts)]
+
+    def draw(self, rng: random.Random) -> str:
+        return _CHOICE.sub(lambda choice: rng.choice(choice[1].split("|")), self.text)
+
+
+def read_lines(path: Path) -> list[str]:
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def read_patterns(folder: Path = EXAMPLES) -> list[Pattern]:
+    patterns = []
+    for path in sorted(folder.glob("*.txt")):
+        kind = "none" if path.stem.startswith("none") else path.stem
+        for line in read_lines(path):
+            label = f"{kind}?" if line.startswith("? ") else kind
+            patterns.append(Pattern(line.removeprefix("? "), label, path.stem in EVERYDAY))
+    return patterns
+
+
+def _sound(word: str) -> str:
+    word = word.replace("ph", "f").replace("th", "f").replace("gh", "").translate(_LIKE_SOUNDS)
+    return re.sub(r"(.)\1+", r"\1", re.sub(r"[aeiouy]+", "a", re.sub(r"(?<=..)e$", "", word)))
+
+
+class Wordings:
+    def __init__(self, patterns: list[Pattern], vocabulary: Iterable[str], seed: int) -> None:
+        """Mishearings are drawn from the words of `vocabulary` that sound alike."""
+        self._rng = random.Random(seed)
+        self._patterns = patterns
+        self._everyday = [pattern for pattern in patterns if pattern.everyday]
+        totals: dict[str, float] = defaultdict(float)
+        for pattern in patterns:
+            totals[pattern.kind] += pattern.size**0.4
+        self._weights = [SHARES[p.kind] * p.size**0.4 / totals[p.kind] for p in patterns]
+        self._alike: dict[str, list[str]] = defaultdict(list)
+        for word in vocabulary:
+            self._alike[_sound(word)].append(word)
+
+    def draw(self, count: int) -> list[tuple[str, str]]:
+        """Sentences, each with its label."""
+        chosen = self._rng.choices(self._patterns, self._weights, k=count)
+        return [(self._roughen(pattern.draw(self._rng)), pattern.label) for pattern in chosen]
+
+    def _roughen(self, text: str) -> str:
+        rng, words = self._rng, words_of(text)
+        # In a shorter sentence the lost word could be all that the label rests on.
+        if len(words) >= 6 and rng.random() < 0.25:
+            at = rng.randrange(len(words))
+            alike = self._alike[_sound(words[at])]
+            words[at : at + 1] = [rng.choice(alike)] if alike and rng.random() < 0.7 else []
+        if rng.random() < 0.15:
+            words = words_of(rng.choice(OPENINGS.split("|"))) + words
+        if rng.random() < 0.08:
+            words += words_of(rng.choice(CLOSINGS.split("|")))
+        if len(words) >= 4 and rng.random() < 0.14:
+            for _ in range(rng.choice((1, 1, 2))):
+                aside = words_of(rng.choice(self._everyday).draw(rng))
+                words = aside + words if rng.random() < 0.7 else words + aside
+        text = " ".join(words)
+        return text.replace("'", "") if rng.random() < 0.08 else text
