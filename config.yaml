@@ -112,3 +112,19 @@ plugins:
   memory:
     # With this many facts kept, it learns no more until some are forgotten, and `status` says so.
     max_facts: 10000
+
+  reminders:
+    # Besides those set by voice or with `companiond reminders add`.
+    schedule:
+      # - text: Take your heart pills
+      #   at: [8:30, 8.30pm]
+      # - text: Put the bins out
+      #   at: 18:00
+      #   days: [mon, thu]   # or `date: 2031-03-01` for once. Left out, it is daily.
+      #   important: true    # waits for an answer, as medicine does anyway
+    # When to ask how they are: one time, several, or `off`. Empty means 10:00 for an elder only.
+    check_in:
+    # An unanswered important reminder or check-in is asked again this often,
+    repeat_minutes: 10
+    # and after this long a contact is alerted.
+    alert_minutes: 30

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from companiond import control, events, typed
+from companiond.bus import Mailbox
 from companiond.cli.options import Setup, print_json, warn
 from companiond.daemon import Daemon
 from companiond.errors import CompanionError
@@ -76,8 +77,29 @@ async def chat(setup: Setup, separate: bool, as_json: bool) -> bool:
 
 
 async def _type(daemon: Daemon, separate: bool, as_json: bool) -> bool:
-    all_answered = True
     speaker = f"{daemon.config.robot.name}: " if sys.stdout.isatty() else ""
+    with daemon.bus.listening(events.ReplyBegan, events.ReplyWritten) as replies:
+        showing = asyncio.create_task(_show_announcements(replies, speaker, as_json))
+        try:
+            return await _answer_lines(daemon, speaker, separate, as_json)
+        finally:
+            showing.cancel()
+
+
+async def _show_announcements(replies: Mailbox, speaker: str, as_json: bool) -> None:
+    """What the robot says of its own accord, such as a reminder, would otherwise be lost."""
+    unprompted = set()
+    async for event in replies:
+        match event:
+            case events.ReplyBegan(heard=None):
+                unprompted.add(event.turn)
+            case events.ReplyWritten() if event.turn in unprompted:
+                unprompted.remove(event.turn)
+                print(speaker + event.text, file=sys.stderr if as_json else sys.stdout, flush=True)
+
+
+async def _answer_lines(daemon: Daemon, speaker: str, separate: bool, as_json: bool) -> bool:
+    all_answered = True
 
     async def show_unprompted() -> None:
         async for words in typed.unprompted(daemon.bus):

@@ -95,7 +95,7 @@ class Courier:
 
     def resume(self) -> None:
         """Take up what an earlier run left. The restart may be the cure, so nothing waits."""
-        self._outbox.edit(lambda cases: [_retry_at_once(case) for case in cases.values()])
+        self._outbox.edit(lambda cases: _retry_at_once(*cases.values()))
         self.advance()
 
     async def settle(self, most_s: float) -> None:
@@ -194,7 +194,7 @@ class Courier:
             publish(AlertAcknowledged(event, case.acknowledged_by))
 
 
-def _retry_at_once(case: Case) -> None:
-    for delivery in case.deliveries.values():
+def _retry_at_once(*cases: Case) -> None:
+    for delivery in (each for case in cases for each in case.deliveries.values()):
         if delivery.failures and not delivery.sender:
             delivery.tried_at -= RECENT
