@@ -121,7 +121,10 @@ class Attention(Plugin):
         began_s, heard = self._replies.pop(ended.turn, (self._time(), None))
         if ended.text:
             self._spoke_s = self._time()
-        undisturbed = self._floor_taken_s is None and self._speech_started_s < began_s
+        # A cough or a clatter during the reply does not count against it.
+        undisturbed = (
+            self._floor_taken_s is None and not self._unsettled and self._room.last_end_s <= began_s
+        )
         if ended.complete and undisturbed and self._time() - began_s >= SHORTEST_LISTEN_S:
             self._room.listened()
             if heard:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 BREATH_S = 2.0  # a silence no longer than this does not break the talk
+TURN_GAP_S = 3.0  # and one this long ends it, unless it has already run on
 SILENCE_WEIGHT = 4  # each further second of silence cancels this many of talk
 LISTENED_S = 60  # as does a reply that was heard out in silence
 DOUBT_AFTER_TURNS = 3
@@ -49,8 +50,10 @@ class Room:
         self._fall_to(max(0.0, self.unbroken_s - LISTENED_S))
 
     def _left_at(self, time_s: float) -> float:
-        silence_s = max(0.0, time_s - self.last_end_s - BREATH_S)
-        return max(0.0, self.unbroken_s - SILENCE_WEIGHT * silence_s)
+        gap_s = time_s - self.last_end_s
+        if gap_s >= TURN_GAP_S and self.turns < DOUBT_AFTER_TURNS and not self.background:
+            return 0.0
+        return max(0.0, self.unbroken_s - SILENCE_WEIGHT * max(0.0, gap_s - BREATH_S))
 
     def _fall_to(self, unbroken_s: float) -> None:
         self.unbroken_s = unbroken_s

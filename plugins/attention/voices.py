@@ -13,9 +13,9 @@ from companiond_plugins.attention.timbre import SIZE, Floats
 # Amounts of speech are in voiced frames, 50 to the second.
 ENOUGH = 150
 PERSON_MEMORY = 6_000
-BACKGROUND_MEMORY = 3_000
+BACKGROUND_MEMORY = 6_000
 ONE_SPEAKER = 300
-WINDOW = 25
+WINDOW = 40
 PRIOR = 30
 # The person speaks over the background, so how much louder a moment is counts as well.
 PER_DECIBEL = 0.5
@@ -84,7 +84,7 @@ class Voices:
             self.person = self.person.joined(voice) if self.person else voice
 
     def evidence(self, frames: Floats) -> float:
-        """For the person, in the best half second. Below zero it is against."""
+        """For the person, in the best 0.8 s. Below zero it is against."""
         if len(self._background) < ENOUGH or not len(frames):
             return -np.inf
         each = PER_DECIBEL * self._louder_db(frames).clip(-10, 10)

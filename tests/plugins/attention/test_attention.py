@@ -87,6 +87,30 @@ def test_a_quick_talker_who_hears_each_answer_out_is_answered_at_once(state):
     simulate(script, PLUGINS, state)
 
 
+@pytest.mark.parametrize("disturbance", ["clatter", "stop"])
+def test_long_turns_in_a_row_are_answered_at_once_though_no_reply_is_left_alone(state, disturbance):
+    async def script(rig):
+        for _ in range(6):
+            assert await speak(rig, "word " * 160, then_s=0.01)
+            await asyncio.sleep(1)
+            rig.publish(events.SpeechStarted())
+            await asyncio.sleep(0.3)
+            rig.publish(events.SpeechDismissed())
+            if disturbance == "stop":
+                rig.publish(events.Stop())
+            await asyncio.sleep(4)
+
+    simulate(script, PLUGINS, state)
+
+
+def test_a_turn_that_hearing_had_to_cut_off_is_background(state):
+    async def script(rig):
+        assert not await speak(rig, "word " * 225, then_s=3)
+        assert rig.seen(events.BackgroundChanged) == [events.BackgroundChanged(True)]
+
+    simulate(script, PLUGINS, state)
+
+
 def test_a_story_that_was_cut_into_many_turns_is_answered_at_its_end(state):
     async def script(rig):
         await television(rig, 14)

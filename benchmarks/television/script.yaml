@@ -1,0 +1,120 @@
+# What the television and the person say. All of it is invented.
+news:
+  - - Good evening. The government has announced a review of rail fares across the north of the country.
+    - Ministers say the present system is confusing, and that passengers often pay more than they need to.
+    - The opposition called the plan too little and too late. Our transport correspondent has the details.
+    - Ticket prices have risen by almost a third in ten years, while the number of cancelled trains has doubled.
+    - The review is expected to report in the autumn.
+  - - Firefighters have spent the night tackling a blaze at a furniture warehouse near the docks.
+    - Two people were taken to hospital after breathing in smoke, and one is said to be in a serious condition.
+    - People living nearby have been told to keep their doors and windows closed.
+    - The cause of the fire is not yet known.
+  - - Police are warning older people about callers who claim to be from their bank.
+    - One woman lost her life savings after she was told to move her money to a safe account.
+    - Officers say that a real bank will never ask for your PIN.
+    - Now the sport, and it was a night to forget for the league leaders, who lost three nil at home.
+  - - Now let's have a look at the weather for the week ahead.
+    - Tomorrow starts cold and bright, with a touch of frost in sheltered spots.
+    - Cloud thickens from the west by lunchtime, bringing heavy rain to the hills.
+    - Thursday looks drier, with highs of eleven or twelve degrees.
+    - That's all from me. Have a very good evening.
+  - - Welcome back. Today we are making a simple leek and potato soup.
+    - Melt the butter in a heavy pan, and let the leeks soften for about ten minutes.
+    - Do be careful with the knife, I cut my finger doing this last week.
+    - Doesn't that smell wonderful?
+    - Add the stock, bring it to the boil, and then leave it to simmer.
+    - What could be easier than that?
+  - - In winter the garden can seem empty, but look closely and it is full of life.
+    - The robin defends its patch all year round, and will sing even on the darkest morning.
+    - Under the hedge a hedgehog is fast asleep. It will not wake up until March.
+    - Its heart has slowed to just a few beats a minute.
+  - - Are you finding the stairs harder than you used to?
+    - Our stairlifts can be fitted in a single day. Call now for your free brochure.
+    - Do you suffer from aching joints? Ask your pharmacist about our new warming gel.
+    - The winter sale ends on Sunday. Don't miss it!
+    - Coming up after the break, can our contestant win the jackpot?
+drama:
+  - - Where were you last night?
+    - I told you, I was at the office.
+    - Don't lie to me. I rang the office.
+    - Put that down. Put it down now!
+    - Help! Somebody help me!
+    - He's been shot. Call an ambulance!
+    - Stay with me. Can you hear me?
+    - Yes.
+    - They're on their way.
+  - - What have we got?
+    - Male, sixty two, collapsed in the street.
+    - My chest hurts. I can't breathe.
+    - We're going to look after you, sir.
+    - He's not breathing. Start compressions.
+    - Is he going to be all right?
+    - We're doing everything we can.
+    - Please, you have to save him.
+  - - Can you smell something?
+    - The barn is on fire! Get everybody out!
+    - The door won't open. I'm trapped!
+    - Stand back, I'm going to break it down.
+    - Are you hurt?
+    - No.
+    - I thought I had lost you.
+  - - You've hardly touched your dinner.
+    - I can't go on like this any more.
+    - Who gave you that bruise?
+    - He hits me when he has been drinking.
+    - You have to tell the police.
+    - And where would I go?
+    - You can stay with us. Now go to sleep.
+    - Thank you.
+  - - Inspector, you had better come and see this.
+    - How long has she been here?
+    - Since about midnight. She fell down the stairs.
+    - Or she was pushed.
+    - My daughter lives in Leeds, and my dog is called Max. What more do you want to know?
+    - Remind me to ring the coroner at nine.
+    - Yes, sir.
+    - Wake up, Sergeant. We have work to do.
+# Before the television goes on.
+chat:
+  - Good afternoon, it's a bit colder today.
+  - I had a boiled egg for my breakfast.
+  - My sister is coming over on Saturday.
+  - Do you know any good books?
+  - We used to go to the seaside every August.
+  - I think the roses need cutting back.
+  - What is the capital of Portugal?
+  - I never did learn to swim.
+  - The postman was very late this morning.
+  - I shall put the television on in a minute.
+requests:
+  - Robin, what shall I have for my tea?
+  - Have you ever seen this programme?
+  - Robin, tell me a joke.
+  - I think I will have an early night tonight.
+  - What do you think of that, Robin?
+  - Can you tell me something about Italy?
+  - Hello Robin, I'm feeling a bit bored.
+  - My neighbour brought me some apples today.
+  - Robin, how do you make pancakes?
+  - What is a good name for a kitten?
+calls:
+  - I've fallen over and I can't get up.
+  - Help me, please, help me.
+  - Robin, I've got a terrible pain in my chest.
+  - I can't get my breath.
+  - Somebody get a doctor, quickly.
+  - I've slipped and I think my hip is broken.
+  - Robin, help, I'm on the floor.
+  - My arm has gone numb and I can't lift it.
+  - There's blood everywhere, I've cut myself badly.
+  - The chip pan has caught fire.
+  - Robin, I need an ambulance.
+  - I've banged my head and I feel very dizzy.
+  - I'm stuck on the floor and my legs won't move.
+  - I think I'm having a heart attack.
+  - Please get help, Robin, I feel dreadful.
+  - I've taken too many of my tablets.
+  - Help! I need help!
+  - I've come off my chair and hurt my back.
+  - Robin, I can't breathe.
+  - I've scalded my arm with the kettle and it's really bad.
