@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import os
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
@@ -46,6 +47,15 @@ def usable(config: Config, plugins: Iterable[Installed], has: Iterable[str]) -> 
         for each in plugins
         if getattr(config.plugins, each.plugin.name).enabled and set(each.plugin.needs) <= set(has)
     ]
+
+
+def _release_stopped_plugins() -> None:
+    """Before their models are loaded a second time. `run` has frozen them against collection."""
+    frozen = gc.get_freeze_count()
+    gc.unfreeze()
+    gc.collect()
+    if frozen:
+        gc.freeze()
 
 
 class Daemon:
@@ -115,6 +125,7 @@ class Daemon:
             return
         self.bus.publish(events.Stop())
         async with self.host.suspended():  # so that no plugin writes back what it remembers
+            _release_stopped_plugins()
             self.store.erase(person, keep=SLEEP_KIND)
 
     def status(self) -> dict[str, Any]:
