@@ -25,33 +25,33 @@ _REASONS = {
 _loading = threading.Lock()
 
 
-class _Diagnosis(logging.Handler):
-    """Takes Apprise's log, and keeps only which of our own reasons it points to."""
+class _Diagnosis(logging.Filter):
+    """Swallows Apprise's log, and keeps only which of our own reasons it points to."""
 
     def __init__(self) -> None:
         super().__init__()
         self.reasons: dict[int | None, str] = {}
 
-    def emit(self, record: logging.LogRecord) -> None:
+    def filter(self, record: logging.LogRecord) -> bool:
         text = record.getMessage()
         if record.levelno >= logging.WARNING or "Exception" in text:
             for pattern, reason in _REASONS.items():
                 if match := re.search(pattern, text):
                     self.reasons[record.thread] = reason.format(*match.groups())
-                    return
+                    break
+        return False
 
 
 _diagnosis = _Diagnosis()
+logging.getLogger("apprise").addFilter(_diagnosis)
+logging.getLogger("apprise").setLevel(logging.DEBUG)  # where it names a socket's error
+logging.getLogger("urllib3").setLevel(logging.CRITICAL)
 
 
 def _service(url: SecretStr) -> Any:
     with _loading:
         import apprise
 
-        for name in ("apprise", "urllib3"):
-            logging.getLogger(name).propagate = False
-        logging.getLogger("apprise").setLevel(logging.DEBUG)
-        logging.getLogger("apprise").addHandler(_diagnosis)
         # With no limit of its own, Apprise sends on the calling thread. Its sockets time out.
         asset = apprise.AppriseAsset(app_id="companiond", app_desc="companiond", service_timeout=0)
         address = url.get_secret_value()
@@ -93,7 +93,6 @@ def ping(url: SecretStr) -> str | None:
     """None if the URL answered well, or else why not."""
     import requests
 
-    logging.getLogger("urllib3").propagate = False
     try:
         with requests.get(url.get_secret_value(), timeout=ANSWER_TIMEOUT_S, stream=True) as answer:
             return None if answer.ok else f"it answered with HTTP status {answer.status_code}"

@@ -42,7 +42,7 @@ class Reminders(Plugin):
             if at in config.quiet_hours:
                 yield (
                     f"the check-in at {at:%H:%M} is never asked, because it falls in the quiet "
-                    f"hours ({config.quiet_hours}). Change plugins.reminders.check_in or quiet_hours."
+                    f"hours ({config.quiet_hours}). Change plugins.reminders.check_in."
                 )
 
     async def start(self) -> None:
