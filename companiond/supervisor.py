@@ -119,6 +119,7 @@ class Supervisor:
                 self._living = group.create_task(self._keep_alive())
             if not self._living.cancelled():
                 return
+            self._living = None  # its traceback holds the stopped plugin
 
     async def _keep_alive(self) -> None:
         delay_s = 0.5
