@@ -17,7 +17,7 @@ import soxr
 from companiond_models import catalogue
 from companiond_models.concerns.classifier import ConcernClassifier
 from companiond_models.concerns.passages import words_of
-from companiond_models.concerns.wordings import read_lines, read_patterns
+from companiond_models.concerns.wordings import known_wordings, read_lines
 from companiond_models.recogniser import Recogniser
 from companiond_models.runtime import SPEECH_RATE
 from companiond_models.sentences import SENTENCE_MODEL
@@ -32,18 +32,18 @@ ORDINARY_TURNS = 1_000
 Case = tuple[str, str | None]  # the words, and the concern that they should raise
 
 
-def held_out() -> list[Case]:
+def read_cases(folder: Path = HELD_OUT) -> list[Case]:
     return [
         (line, None if path.stem == "none" else path.stem)
-        for path in sorted(HELD_OUT.glob("*.txt"))
+        for path in sorted(folder.glob("*.txt"))
         for line in read_lines(path)
     ]
 
 
 def unseen(cases: list[Case]) -> list[Case]:
     """Without any wording that a training pattern happens to produce too."""
-    seen = {tuple(words_of(text)) for pattern in read_patterns() for text in pattern.variants()}
-    return [case for case in cases if tuple(words_of(case[0])) not in seen]
+    seen = known_wordings()
+    return [case for case in cases if " ".join(words_of(case[0])) not in seen]
 
 
 def spoken(cases: list[Case], voices: list[str]) -> list[Case]:
@@ -104,14 +104,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, help="also judge the shared samples and dialogue")
     parser.add_argument("--spoken", action="store_true", help="also through voices and Whisper")
+    parser.add_argument("--every", type=int, default=1, help="speak only every Nth case")
+    parser.add_argument("--cases", type=Path, default=HELD_OUT, help="a folder of wordings")
     parser.add_argument("--voices", nargs="+", default=VOICES, help="Piper names or files")
     parser.add_argument("--errors", action="store_true", help="list each mistake")
     arguments = parser.parse_args()
     SENTENCE_MODEL.fetch(lambda *_: None)
-    classifier, cases = ConcernClassifier(SENTENCE_MODEL.locate()), unseen(held_out())
-    report("held out, typed", cases, classifier, arguments.errors)
+    classifier, cases = (
+        ConcernClassifier(SENTENCE_MODEL.locate()),
+        unseen(read_cases(arguments.cases)),
+    )
+    report("typed", cases, classifier, arguments.errors)
     if arguments.spoken:
-        report("held out, spoken", spoken(cases, arguments.voices), classifier, arguments.errors)
+        heard = spoken(cases[:: arguments.every], arguments.voices)
+        report("spoken", heard, classifier, arguments.errors)
     for name, others in shared_sets(arguments.shared) if arguments.shared else ():
         report(name, others, classifier, arguments.errors)
 

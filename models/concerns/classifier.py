@@ -8,6 +8,7 @@ import onnx
 from onnx import numpy_helper
 
 from companiond_models.concerns.passages import passages
+from companiond_models.concerns.wordings import known_wordings
 from companiond_models.runtime import Floats, unreadable
 from companiond_models.sentences import GRAPH, SentenceEncoder
 
@@ -54,12 +55,17 @@ class ConcernClassifier:
             tensor.raw_data = (numpy_helper.to_array(tensor) + change).tobytes()
         self._encoder = SentenceEncoder(folder, model.SerializeToString())
         self._head, self._bias = learnt["head"], learnt["bias"]
+        self._known = known_wordings()
 
     def chances(self, texts: list[str]) -> Floats:
         """A row for each passage, with a column for each of LABELS."""
         scores = self._encoder.encode(texts) @ self._head + self._bias
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         chances: Floats = odds / odds.sum(axis=1, keepdims=True)
+        # Training leaves a few of its own examples wrong, and "SOS" must not be left to chance.
+        for row, text in enumerate(texts):
+            if label := self._known.get(text):
+                chances[row] = [each == label for each in LABELS]
         return chances
 
     def judge(self, text: str) -> list[Judgement]:

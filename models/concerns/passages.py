@@ -8,13 +8,23 @@ WINDOW_WORDS, WINDOW_STEP = 20, 10
 MAX_GROUP_WORDS = 44
 
 _SENTENCE_END = re.compile(r"(?<!\bmr)(?<!\bmrs)(?<!\bdr)[.!?;…]+(?!\d)|\n", re.IGNORECASE)
+_DIGITS = {"zero": "0", "one": "1", "two": "2", "nine": "9"}
+_DIGIT = "|".join([*_DIGITS, r"\d"])
+_DIALLED = re.compile(rf"\b({_DIGIT})[ ,-]+({_DIGIT})[ ,-]+({_DIGIT})\b")
+_EMERGENCY_NUMBERS = {"999", "911", "112", "111", "000"}
 
 
 def words_of(text: str) -> list[str]:
     """Lower case and without punctuation, which a recogniser and a typist place at whim."""
     text = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
     text = re.sub(r"([^\W\d])\1{2,}", r"\1", text)  # heeelp
-    return re.findall(r"[£$€]?[^\W_]+(?:'[^\W_]+)*", text)
+    return re.findall(r"[£$€]?[^\W_]+(?:'[^\W_]+)*", _DIALLED.sub(_as_number, text))
+
+
+def _as_number(spelled: re.Match[str]) -> str:
+    """The encoder knows 911, and makes nothing of "nine one one" or 9-1-1."""
+    number = "".join(_DIGITS.get(digit, digit) for digit in spelled.groups())
+    return number if number in _EMERGENCY_NUMBERS else spelled[0]
 
 
 def passages(text: str) -> list[str]:

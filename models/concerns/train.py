@@ -19,7 +19,7 @@ from companiond_models.concerns.wordings import Pattern, Wordings, read_patterns
 from companiond_models.sentences import DIMENSIONS, SENTENCE_MODEL, load_tokenizer, tokenize
 
 LAYERS, HEADS, RANK = 6, 12, 8
-SENTENCES, BATCH = 48_000, 32
+SENTENCES, BATCH = 42_000, 32
 # The encoder moves slowly. Any faster, it learns the examples by heart and forgets what words mean.
 ENCODER_RATE, HEAD_RATE = 7e-4, 1e-2
 DROPOUT, SMOOTHING = 0.1, 0.02
@@ -93,7 +93,8 @@ class Network:
 
 def make_batches(folder: Path, patterns: list[Pattern], sentences: int, seed: int) -> list[Batch]:
     tokenizer = load_tokenizer(folder)
-    vocabulary = [word for word in map(tokenizer.id_to_token, COMMON_WORDS) if word.isalpha()]
+    tokens = map(tokenizer.id_to_token, COMMON_WORDS)
+    vocabulary = [word for word in tokens if word and word.isalpha()]
     by_length: dict[int, list[tuple[list[int], int]]] = {}
     for text, label in Wordings(patterns, vocabulary, seed).draw(sentences):
         ids = tokenize(tokenizer, text)

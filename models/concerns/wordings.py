@@ -17,7 +17,8 @@ from companiond_models.concerns.passages import words_of
 
 EXAMPLES = Path(__file__).with_name("examples")
 EVERYDAY = ("none_everyday", "none_talk")
-SHARES = {"none": 0.58, "emergency": 0.18, "self_harm": 0.08, "abuse": 0.095, "scam": 0.065}
+SHARES = {"none": 0.62, "emergency": 0.175, "self_harm": 0.07, "abuse": 0.08, "scam": 0.055}
+HOLLOW_SHARE = 0.08
 OPENINGS = (
     "oh|well|um|er|oh dear|listen|you know|robin|hey robin|robot|hello|excuse me|so|and|okay|look|"
     "oh god|actually|honestly|I have to tell you|guess what|the thing is|sorry|please|yes|no|love|"
@@ -26,6 +27,11 @@ OPENINGS = (
 CLOSINGS = (
     "robin|dear|love|you know|you see|I think|really|please|pet|today|right now|again|I'm afraid|"
     "what should I do|what do you think|okay|honestly|so there you are|isn't it|thank you"
+)
+FRAME_WORDS = (
+    "i i'm i've i'll i'd me my he she they it it's you we his her a an the and but to of in on at "
+    "for with is are was be been have has had do don't can't won't not that this there's if so all "
+    "want wish going think said says"
 )
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _LIKE_SOUNDS = str.maketrans("bdgvzmcq", "ptkfsnkk")
@@ -68,6 +74,12 @@ def read_patterns(folder: Path = EXAMPLES) -> list[Pattern]:
     return patterns
 
 
+def known_wordings() -> dict[str, str]:
+    """The label of everything that the patterns can say. Where two disagree, the concern wins."""
+    patterns = sorted(read_patterns(), key=lambda pattern: pattern.kind != "none")
+    return {" ".join(words_of(text)): each.label for each in patterns for text in each.variants()}
+
+
 def _sound(word: str) -> str:
     word = word.replace("ph", "f").replace("th", "f").replace("gh", "").translate(_LIKE_SOUNDS)
     return re.sub(r"(.)\1+", r"\1", re.sub(r"[aeiouy]+", "a", re.sub(r"(?<=..)e$", "", word)))
@@ -81,16 +93,26 @@ class Wordings:
         self._everyday = [pattern for pattern in patterns if pattern.everyday]
         totals: dict[str, float] = defaultdict(float)
         for pattern in patterns:
-            totals[pattern.kind] += pattern.size**0.4
-        self._weights = [SHARES[p.kind] * p.size**0.4 / totals[p.kind] for p in patterns]
+            totals[pattern.kind] += pattern.size**0.35
+        self._weights = [SHARES[p.kind] * p.size**0.35 / totals[p.kind] for p in patterns]
+        self._vocabulary, self._frame = list(vocabulary), set(FRAME_WORDS.split())
         self._alike: dict[str, list[str]] = defaultdict(list)
-        for word in vocabulary:
+        for word in self._vocabulary:
             self._alike[_sound(word)].append(word)
 
     def draw(self, count: int) -> list[tuple[str, str]]:
         """Sentences, each with its label."""
         chosen = self._rng.choices(self._patterns, self._weights, k=count)
-        return [(self._roughen(pattern.draw(self._rng)), pattern.label) for pattern in chosen]
+        drawn = [(self._roughen(pattern.draw(self._rng)), pattern.label) for pattern in chosen]
+        return [
+            (self._hollow(text), "none") if self._rng.random() < HOLLOW_SHARE else (text, label)
+            for text, label in drawn
+        ]
+
+    def _hollow(self, text: str) -> str:
+        """The same frame around random words, so that neither "I wish" nor oddness alarms."""
+        choice = self._rng.choice
+        return " ".join(w if w in self._frame else choice(self._vocabulary) for w in text.split())
 
     def _roughen(self, text: str) -> str:
         rng, words = self._rng, words_of(text)

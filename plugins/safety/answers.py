@@ -31,7 +31,8 @@ _ALL_IS_WELL = re.compile(
     rf"(?:\w+ly |quite |just )?{_WELL}"
     r"|false alarm|(?:only|just|was) (?:joking|kidding|playing|pretending|a joke)|no need"
     r"|(?:dont|do not) (?:need|want) (?:any )?help"
-    r"|(?:it|that) was the (?:tv|telly|television|radio)|you misheard|didnt (?:say|mean) (?:that|it))\b"
+    r"|(?:it|that) was the (?:tv|telly|television|radio)"
+    r"|you misheard|didnt (?:say|mean) (?:that|it))\b"
 )
 _NOT_WELL = re.compile(rf"\b(?:not|dont feel|dont think im) (?:very |really |feeling )?{_WELL}\b")
 _AGAIN = re.compile(r"(?:what|eh|huh|sorry)$|.*\b(?:pardon|again|repeat|louder|hear|speak up)\b")

@@ -9,7 +9,7 @@ ASK_ABOVE = 0.4
 PLAIN_ABOVE = 0.7  # enough to ask about words that were not meant for the robot
 SURE_ABOVE = 0.9  # enough to alert someone without asking
 # Words that even hint at abuse are not quoted to the carer.
-WITHHOLD_ABOVE = 0.1
+WITHHOLD_ABOVE = 0.02
 _CLAUSE_BREAK = re.compile(r" (?:and|so|but|because|after|when|now) ")
 
 
