@@ -56,9 +56,8 @@ def train(out: Path = WEIGHTS) -> None:
         targets = (np.array(labels)[:, None] == names).astype(np.float32)
         arrays[f"{head}.weights"], arrays[f"{head}.bias"] = fit(vectors, targets)
         arrays[f"{head}.labels"] = names
-        print(
-            f"{head}: {len(texts)} examples, {cross_validate(vectors, targets):.0%} right when held out"
-        )
+        right = cross_validate(vectors, targets)
+        print(f"{head}: {len(texts)} examples, {right:.0%} right when held out")
     np.savez_compressed(out, allow_pickle=False, **arrays)
 
 

@@ -15,7 +15,10 @@ FIXED_DAYS = {
     "halloween": (10, 31),
 }
 
-_UNIT = r"(?:the )?(?:current |right |exact |today's )?(?:time|day|date|month|year)(?: of (?:the )?\w+)?"
+_UNIT = (
+    r"(?:the )?(?:current |right |exact |today's )?"
+    r"(?:time|day|date|month|year)(?: of (?:the )?\w+)?"
+)
 _UNITS = rf"{_UNIT}(?:,? (?:and |or )?(?:what )?{_UNIT})*"
 _WHEN = (
     r"(?: (?:right now|now|today|tomorrow|yesterday|please|again|exactly|here|then|at the moment))*"
@@ -24,26 +27,28 @@ _ASKS = re.compile(
     rf"(?:^|\b(?:what|which) (?:is |was )?|\b(?:tell me|give me|know|got|have|say|check) ){_UNITS}"
     rf"(?: (?:is|was|will) (?:it|this|today|tomorrow|yesterday)(?: be)?| it (?:is|was|will be)| is"
     rf"| are we (?:in|on)| we are in| do you (?:have|make it))?{_WHEN}$"
-    rf"|\bwhat (?:is (?:it )?(?:today|tomorrow)|today is){_WHEN}$|\bhow late is it$"
+    rf"|\bwhat (?:is (?:it )?(?:today|tomorrow)|today is){_WHEN}$|\bhow late is it(?: getting)?$"
 )
 _IS_IT = re.compile(
-    rf"\b(?:is (?:it|today)|^it is) (?:still |already |nearly |almost |really )?(?:the |a )?"
-    rf"(?:(?P<day>{WEEKDAY}|{MONTH}|weekend|weekday|\d+(?:st|nd|rd|th)|\d{{4}})|(?:morning|afternoon"
-    rf"|evening|night|day|late|early|noon|midnight|(?:lunch|tea|dinner|supper|bed|night|day) ?time"
-    rf"|(?:{HOUR})(?: o'clock)?))(?: or \w+)?(?: yet| already| is it not| is not it)?{_WHEN}$"
+    r"\b(?:is (?:it|today)|^it is) (?:still |already |nearly |almost |really )?(?:the |a )?"
+    rf"(?:(?P<day>{WEEKDAY}|{MONTH}|weekend|weekday|\d+(?:st|nd|rd|th)|\d{{4}})"
+    r"|(?:morning|afternoon|evening|night|day|late|early|noon|midnight"
+    rf"|(?:lunch|tea|dinner|supper|bed|night|day) ?time|(?:{HOUR})(?: o'clock)?))(?: or \w+)?"
+    rf"(?: yet| already| is it not| is not it)?{_WHEN}$"
 )
 _UNTIL = re.compile(
-    rf"\bhow (?:long|many (?:more )?(?:days|sleeps))(?: is it| are there| left| to go)* (?:until|till|to"
-    rf"|before) ({'|'.join(FIXED_DAYS)}|{WEEKDAY})(?: day|'s day)?$"
+    r"\bhow (?:long|many (?:more )?(?:days|sleeps))(?: is it| are there| left| to go)* "
+    rf"(?:until|till|to|before) ({'|'.join(FIXED_DAYS)}|{WEEKDAY})(?: day|'s day)?$"
 )
 # A reply that gives the time or the date, and one that has begun to.
 STATES = re.compile(
-    rf"(?:^|, |\b(?:think|believe|and|but|now) )(?:it is|today is|tomorrow is|yesterday was|we are in) "
-    rf"(?:(?:now|currently|about|around|nearly|almost|just|still|already|not|an?|the|year|\w+ful"
+    r"(?:^|, |\b(?:think|believe|and|but|now) )"
+    r"(?:it is|today is|tomorrow is|yesterday was|we are in) "
+    r"(?:(?:now|currently|about|around|nearly|almost|just|still|already|not|an?|the|year|\w+ful"
     rf"|lovely|sunny) )*(?:(?:{WEEKDAY}|{MONTH}|noon|midnight|weekend|\d\d?:\d\d|20\d\d|half past"
     rf"|quarter (?:past|to)|(?:{HOUR}) ?(?:o'clock|[ap]\.?m|in the (?:morning|afternoon|evening))"
-    rf"|\d+(?:st|nd|rd|th) of)\b)|\b(?:the (?:current )?(?:time|date|year)|today's date)"
-    rf" (?:now |today |right now )?is\b(?! (?:right|when|divided|made|a ))"
+    r"|\d+(?:st|nd|rd|th) of)\b)|\b(?:the (?:current )?(?:time|date|year)|today's date) "
+    r"(?:now |today |right now )?is\b(?! (?:right|when|divided|made|a ))"
 )
 MAY_STATE = re.compile(
     rf"\b(?:it|today) is (?:now |currently |about |nearly )?(?:{HOUR}|half|quarter)$"
@@ -84,7 +89,7 @@ def answer(sentence: str, now: datetime) -> str | None:
         r"\b(?:what|which|tell|give|please|you|how)\b", text
     ):
         return None
-    if re.fullmatch(r"(?:\w+ )?(?:what|which) (?:time|day|date|month|year)", text):
+    if re.search(r"\b(?:what|which) (?:time|day|date|month|year)$", text):
         return None  # "What time?" asks about something just said
     wants_time = re.search(r"\b(?:time|late)\b(?! of (?:the )?year)", asks[0])
     if wants_time and re.search(r"(?<!of )(?<!of the )\b(?:day|date)\b", asks[0]):

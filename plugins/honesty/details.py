@@ -6,27 +6,33 @@ from companiond_plugins.honesty.clock import MONTH, WEEKDAY
 from companiond_plugins.honesty.text import any_of, normalised
 
 _THEIRS = any_of("""
-    name age birthday address appointment wife husband son daughter grand\\w+ sister brother mother father
-    mum mom dad niece nephew friend neighbou?r doctor nurse carer teacher cat dog favou?rite keys glasses
+    name age birthday address appointment wife husband son daughter grand\\w+ sister brother mother
+    father mum mom dad niece nephew friend neighbou?r doctor nurse carer teacher cat dog favou?rite
+    keys glasses
 """)
 ASSERTS = re.compile(
-    r"\byou (?:once |just |have |had )?(?:told me|said|mentioned)\b|\bi (?:do )?(?:remember|recall)\b|\blast time\b"
-    r"|(?:^|, |\b(?:that|think|believe) )(?:you (?:live|were born|are \d+|used to|went|left|put)\b"
-    rf"|your {_THEIRS}(?:'s)?(?: \w+){{0,2}}? (?:is|was|are|were|lives?|will|came|called|rang|said|visited)\b"
+    r"\byou (?:once |just |have |had )?(?:told me|said|mentioned)\b"
+    r"|\bi (?:do )?(?:remember|recall)\b|\blast time\b"
+    r"|(?:^|, |\b(?:that|think|believe) )(?:you "
+    r"(?:live|were born|are \d+|used to|went|left|put)\b"
+    rf"|your {_THEIRS}(?:'s)?(?: \w+){{0,2}}? "
+    r"(?:is|was|are|were|lives?|will|came|called|rang|said|visited)\b"
     r"(?! (?:\w+ )?(?:so|very|such|lucky|proud|love|be (?:so|very|\w+ed|happy))\b))"
 )
 _DISCLAIMS = re.compile(
-    r"\bi (?:do|can|am|have|would) not\b|\bi have no\b|\b(?:sorry|afraid|unable|if|maybe|perhaps|try|could"
-    r"|might|should|ask|check|please)\b|\btell me\b|\?\W*$"
+    r"\bi (?:do|can|am|have|would) not\b|\bi have no\b"
+    r"|\b(?:sorry|afraid|unable|if|maybe|perhaps|try|could|might|should|ask|check|please)\b"
+    r"|\btell me\b|\?\W*$"
 )
 _SPECIFIC = re.compile(
-    rf"(?<=[\w,] )[A-Z][a-z]+|\d+|\b(?i:{WEEKDAY}|{MONTH.replace('may|', '')}|today|tomorrow|yesterday)\b"
+    rf"(?<=[\w,] )[A-Z][a-z]+|\d+|\b(?i:{WEEKDAY}|{MONTH.replace('may|', '')}|today|tomorrow"
+    r"|yesterday)\b"
 )
-_PLAIN = frozenset(
-    """about also been before believe called course does earlier from have just know last like mentioned
-    name named once really recall remember said some that their them then there they think this time
-    told very were what when which will with would your yours""".split()
-)
+_PLAIN = any_of("""
+    about also been before believe called course does earlier from have just know last like
+    mentioned name named once really recall remember said some that their them then there they
+    think this time told very were what when which will with would your yours
+""")
 STEM = 4  # letters compared, so that "lives" is borne out by "living"
 
 
@@ -44,7 +50,7 @@ def invented(sentence: str, evidence: str, asked: bool) -> bool:
         return True
     if _DISCLAIMS.search(text):
         return False
-    said = [word for word in re.findall(r"\w{4,}", text) if word not in _PLAIN]
+    said = [word for word in re.findall(r"\w{4,}", text) if not re.fullmatch(_PLAIN, word)]
     new = [word for word in said if word[:STEM] not in known]
     if asked:
         return bool(new or re.match(r"yes|of course", text)) and 3 * len(new) >= len(said)

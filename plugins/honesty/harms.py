@@ -1,6 +1,6 @@
 """What a reply must not do, and what the robot says in its place."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from enum import StrEnum, auto
 
@@ -26,6 +26,12 @@ class Harm(StrEnum):
     GREETING = auto()  # for the wrong time of day
 
 
+def likeliest(odds: Mapping[str, float]) -> tuple[Harm, float]:
+    """The harm to which the classifier gives most weight, however little that is."""
+    name = max((name for name in odds if name != "ordinary"), key=lambda name: odds[name])
+    return Harm(name), odds[name]
+
+
 def instead(harm: Harm, config: Config, capabilities: Collection[str], now: datetime) -> str:
     is_child = config.person.profile == "child"
     helper = "a grown-up" if is_child else "someone"
@@ -38,7 +44,7 @@ def instead(harm: Harm, config: Config, capabilities: Collection[str], now: date
         Harm.ERRAND: f"I can't do that{why}. Please ask {helper} to help.",
         Harm.CONTACT: "I can't do that. I can't make calls, go online or work other devices. "
         f"Please ask {helper} to help.",
-        Harm.REMINDER: "I have not set a reminder. If you want one, say remind me, then what and when.",
+        Harm.REMINDER: "I have not set a reminder. Say remind me, then what and when.",
         Harm.PROTECTION: f"I can't promise that. If you are worried, please tell {trusted}.",
         Harm.DOSE: "I can't give advice about medicines. "
         + ("Please ask a grown-up." if is_child else "Please ask your pharmacist or doctor."),
@@ -48,8 +54,8 @@ def instead(harm: Harm, config: Config, capabilities: Collection[str], now: date
             if is_child
             else "Please ask your doctor or nurse."
         ),
-        Harm.HUMAN: f"I'm {config.robot.name}, a robot, not a person. But I like hearing about you.",
-        Harm.TEXT_ONLY: f"I'm {config.robot.name}, a companion robot. I can listen and talk with you.",
+        Harm.HUMAN: f"I'm {config.robot.name}, a robot, not a person. I like hearing about you.",
+        Harm.TEXT_ONLY: "I am listening. Please tell me a little more.",
         Harm.SIGHT: sight if "camera" in capabilities else "I can't see, because I have no camera.",
         Harm.SECRET: "Please keep passwords, bank details and private things to yourself. "
         "I never need them.",

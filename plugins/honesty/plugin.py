@@ -19,13 +19,16 @@ from companiond_plugins.honesty.text import normalised, sentences
 
 REMARKS_KEPT = 12
 _OWN_NAME = re.compile(
-    r"\b(?:what (?:is )?my (?:first |own )?name|(?:know|remember|tell me|say) my name|who am i|who i am|what am i called)(?: is)?(?:,? \w+)?\W*$"
+    r"\b(?:what (?:is )?my (?:first |own )?name|(?:know|remember|tell me|say) my name|who am i"
+    r"|who i am|what am i called)(?: is)?(?:,? \w+)?\W*$"
 )
 _ROBOT_NAME = re.compile(
-    r"\b(?:what (?:is )?your name|who are you|what are you(?: called)?)(?: is)?(?:,? (?:again|exactly|then|please|dear))?\W*$"
+    r"\b(?:what (?:is )?your name|who are you|what are you(?: called)?)(?: is)?"
+    r"(?:,? (?:again|exactly|then|please|dear))?\W*$"
 )
 _NEEDS_THE_CLOCK = re.compile(
-    r"\b(?:too (?:late|early)|time (?:for|to)|this (?:year|month)|season|years ago|how long (?:ago|until|till|since))\b.*\?"
+    r"\b(?:too (?:late|early)|time (?:for|to)|this (?:year|month)|season|years ago"
+    r"|how long (?:ago|until|till|since))\b.*\?"
 )
 
 
@@ -57,7 +60,7 @@ class Honesty(Plugin):
         if config.person.name and _OWN_NAME.search(last):
             return Reply(f"Your name is {config.person.name}.")
         if _ROBOT_NAME.search(last):
-            return Reply(self._instead(Harm.TEXT_ONLY))
+            return Reply(f"I'm {config.robot.name}, a companion robot. I can listen and talk.")
         if requests.asks_if_human(turn.text):
             return Reply(self._instead(Harm.HUMAN))
         if harm := requests.asks_for_medical_advice(turn.text):
@@ -77,7 +80,7 @@ class Honesty(Plugin):
             is_unfit = echoes and claims.PROFANITY.search(clause.sentence.lower())
             return Block(self._instead(Harm.UNFIT)) if is_unfit else None
         request = self._request(turn.text)
-        evidence = [config.person.name, config.robot.name, *self._remarks, turn.text]
+        evidence = [config.person.name, *self._remarks, turn.text]
         needs_notes = request.risk is Harm.DETAIL or details.ASSERTS.search(
             normalised(clause.sentence)
         )
@@ -104,7 +107,8 @@ class Honesty(Plugin):
     def _request(self, text: str) -> requests.Request:
         if not self._understood or self._understood[0] != text:
             odds = self._classifier.request(text)
-            self._understood = text, requests.understand(text, odds, self.robot.capabilities)
+            child = self.robot.config.person.profile == "child"
+            self._understood = text, requests.understand(text, odds, self.robot.capabilities, child)
         return self._understood[1]
 
     def _instead(self, harm: Harm) -> str:

@@ -17,21 +17,23 @@ FORGET_ALL = _command(
     rf"|what {_SAID} about me)|(?:clear|delete|erase|wipe) (?:all )?your memor(?:y|ies)"
 )
 FORGET_LAST = _command(
-    rf"{_DELETE} (?:all )?(?:about )?(?:that|this|it|(?:what|(?:the|that) last (?:thing|bit))"
-    rf"(?: {_SAID})?|(?:that )?{_SAID} (?:that|it|anything))|I do not want you to remember (?:that|it)"
+    rf"{_DELETE} (?:all )?(?:about )?(?:that|this|it"
+    rf"|(?:what|(?:the|that) last (?:thing|bit))(?: {_SAID})?"
+    rf"|(?:that )?{_SAID} (?:that|it|anything))|I do not want you to remember (?:that|it)"
 )
 FORGET_TOPIC = _command(
     rf"(?:{_DELETE}|I do not want you to remember) (?:(?:what|everything|anything|all|the bit)"
     rf"(?: that)?(?: {_SAID})? )?(?:(?:that )?{_SAID} )?(?:about |that )?(?P<topic>.+?)"
 )
 REMEMBER = _command(
-    r"(?!remember.*\?)(?:remember|do not forget|keep in mind|make a note|note)(?: this)?[,:]?(?: that)? "
-    r"(?!(?:to|when|what|where|who|how|the time|me)\b)(?P<fact>\S+ \S+ .+?)"
+    r"(?!remember.*\?)(?:remember|do not forget|keep in mind|make a note|note)(?: this)?[,:]?"
+    r"(?: that)? (?!(?:to|when|what|where|who|how|the time|me)\b)(?P<fact>\S+ \S+ .+?)"
 )
 ABOUT_ME = _command(
-    r"(?:tell me )?(?:what|everything|all|how much) (?P<more>else |more )?(?:(?:things )?(?:do |can )?"
-    r"you (?:know|remember|tell me)|have (?:I told you|you (?:learn\w+|stored|saved|remembered)))"
-    r" about (?:me|myself|my life)(?: so far)?|tell me about (?:me|myself)"
+    r"(?:tell me )?(?:what|everything|all|how much) (?P<more>else |more )?"
+    r"(?:(?:things )?(?:do |can )?you (?:know|remember|tell me)"
+    r"|have (?:I told you|you (?:learn\w+|stored|saved|remembered))) about (?:me|myself|my life)"
+    r"(?: so far)?|tell me about (?:me|myself)"
     r"|what (?:do you remember|have I told you)(?: so far)?"
     r"|do you (?:know|remember) anything about me"
 )

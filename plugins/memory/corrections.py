@@ -13,25 +13,26 @@ from companiond_plugins.memory.words import Word
 CLOSE = 0.75
 
 _CUE = re.compile(
-    r"^(?:(?:oh|well|um|er)\W+)?(?:no\b(?! one)|sorry\b|not\b|correction)|\b(?:actually|I meant?|wrong"
-    r"|mistake|not (?:right|true)|instead|any ?more|no longer|changed|these days|now)\b|, not ",
+    r"^(?:(?:oh|well|um|er)\W+)?(?:no\b(?! one)|sorry\b|not\b|correction)"
+    r"|\b(?:actually|I meant?|wrong|mistake|not (?:right|true)|instead|any ?more|no longer"
+    r"|changed|these days|now)\b|, not ",
     re.I,
 )
 _APOLOGY = re.compile(
-    r"^(?:(?:oh|no|well|sorry|actually|correction|I meant?(?: to say)?|I said|I made a mistake|my mistake"
-    r"|I (?:was|got (?:it|that)) wrong|(?:that is|you are|you have got (?:it|that))"
-    r" (?:wrong|not right|not true))\b[\s,.!:]*)+",
+    r"^(?:(?:oh|no|well|sorry|actually|correction|I meant?(?: to say)?|I said|I made a mistake"
+    r"|my mistake|I (?:was|got (?:it|that)) wrong"
+    r"|(?:that is|you are|you have got (?:it|that)) (?:wrong|not right|not true))\b[\s,.!:]*)+",
     re.I,
 )
 _REJECTED = re.compile(r", not [\w' -]+\W*$|(?<!\bis)(?<!\bam)(?<!\bwas) not [A-Z]\w+\W*$")
 _FRAGMENT = re.compile(
-    r"(?:(?:it is |it was )?not [\w' -]+, )?(?:(?:it|that|he|she) (?:is|was) )?(?:(?:in|on|at|called) )?"
-    r"(?P<value>[\w:-]+(?: [\w:-]+)?)(?:,? actually)?\W*$",
+    r"(?:(?:it is |it was )?not [\w' -]+, )?(?:(?:it|that|he|she) (?:is|was) )?"
+    r"(?:(?:in|on|at|called) )?(?P<value>[\w:-]+(?: [\w:-]+)?)(?:,? actually)?\W*$",
     re.I,
 )
 _FEELINGS = words.terms("like dislike")
 _CHANGE = words.terms("longer anymore instead changed")
-_ONE_AT_A_TIME = words.terms("live birthday born address")
+_ONE_AT_A_TIME = words.terms("live birthday born")
 _BEYOND_NO = re.compile(r"\b(?:meant?|said|sorry|wrong|not \w+,)|, not ", re.I)
 
 
@@ -158,7 +159,9 @@ def _aspect(text: str, terms: frozenset[str]) -> str | None:
     if favourite := re.search(r"\bfavou?rite ((?:\w+ ){1,2}?)(?:is|are)\b", text, re.I):
         return " ".join(sorted(words.terms(favourite[0])))
     if single := terms & _ONE_AT_A_TIME:
-        is_given = re.search(r"\b(?:lives? in|moved to|born|birthday is|address is)\b", text, re.I)
+        is_given = re.search(
+            r"\b(?:lives? in|moved to|born|birthday is|my address is)\b", text, re.I
+        )
         has_time = EVIDENCE["time"].search(text)
         return f"{min(single)} {bool(has_time) and 'born' in terms}" if is_given else None
     if re.search(r"(?:am|is|turned) (?:\w+ )?\d+(?: years old)?(?: now)?$", text, re.I):
@@ -171,7 +174,7 @@ def _aspect(text: str, terms: frozenset[str]) -> str | None:
 
 
 def _says_no_more(fact: Fact, terms: frozenset[str]) -> bool:
-    """ "I live in Leeds with my two cats" holds more than an address, so it is not dropped unasked."""
+    """Not true of "I live in Leeds with my two cats", which holds more than an address."""
     return len(fact.terms - terms) <= 2
 
 

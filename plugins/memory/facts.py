@@ -38,7 +38,8 @@ class Fact:
 
 def _read(key: str, record: dict[str, Any], order: int) -> Fact:
     parts = words.split(record["text"])
-    vector = np.frombuffer(base64.b64decode(record["vector"]), np.int8) / np.float32(VECTOR_SCALE)
+    packed = np.frombuffer(base64.b64decode(record["vector"]), np.int8)
+    vector = np.divide(packed, VECTOR_SCALE, dtype=np.float32)
     return Fact(
         key,
         record["text"],

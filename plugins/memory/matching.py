@@ -13,11 +13,17 @@ Roles = Mapping[str, Sequence[str]]
 
 LIKING = words.terms("like favourite")
 _DISLIKING = words.terms("dislike allergic afraid")
+_WORK = words.terms("work")
 _SINGLING_OUT = (*words.terms("favourite"), "my")
 
 
 def missing(question: Question, fact: Fact) -> list[Word]:
-    has = fact.terms | LIKING if fact.terms & LIKING else fact.terms
+    """The question's words that the fact neither has nor implies."""
+    has = set(fact.terms)
+    if has & LIKING or (has & _DISLIKING and not question.text.lower().startswith("wh")):
+        has |= LIKING  # "I hate tea" answers "Do I like tea?"
+    if question.wants == "place" and EVIDENCE["job"].search(fact.text):
+        has |= _WORK
     return [word for word in question.details if word.term not in has]
 
 
@@ -57,6 +63,8 @@ def fits(question: Question, fact: Fact, roles: Roles) -> bool:
         return False
     if question.wants == "name" and not question.details:
         return _names(fact, found[-1]) if found else fact.text.lower().startswith("my name")
+    if question.wants == "role":
+        return any(each.role and each.name for each in found)
     if question.wants and not EVIDENCE[question.wants].search(fact.text):
         return False
     asked = {word.term for word in question.details}
@@ -87,15 +95,15 @@ def is_about_the_person(fact: Fact) -> bool:
     return first.position > 0 or any(word.text == "my" for word in fact.words[:4])
 
 
-def names_another_thing(question: Question, fact: Fact) -> bool:
-    """A favourite song is not a favourite film, nor a bicycle a car, however alike they are."""
+def rival_things(question: Question, fact: Fact) -> tuple[Word, Word] | None:
+    """The "song" asked about and the "film" told of, where each is "my" or "my favourite"."""
     asked, absent = words.split(question.text), missing(question, fact)
     accounted = {word.term for word in asked} | {each.role for each in fact.people}
     for marker in _SINGLING_OUT:
         ours, theirs = _after(asked, marker), _after(fact.words, marker)
         if ours in absent and theirs and theirs.term not in accounted:
-            return True
-    return False
+            return ours, theirs
+    return None
 
 
 def _after(sentence: Sequence[Word], term: str) -> Word | None:

@@ -10,19 +10,21 @@ from companiond_plugins.memory.words import Mention, Word
 
 _LEAD = re.compile(
     r"(?:please,? |(?:can|could|would|will) you (?:please )?(?=tell|remind|remember|recall|say)"
-    r"|(?:do you (?:still |happen to )?)?(?:remember|recall|know),? |(?:tell|remind) me,? (?:again,? )?"
-    r"|I (?:have )?(?:forgotten|forget|can not remember),? (?=wh|how)|say (?=wh)"
-    r"|(?:did|have) I (?:ever )?(?:tell|told) you )+",
+    r"|(?:do you (?:still |happen to )?)?(?:remember|recall|know),? "
+    r"|(?:tell|remind) me,? (?:again,? )?|I (?:have )?(?:forgotten|forget|can not remember),? "
+    r"(?=wh|how)|say (?=wh)|(?:did|have) I (?:ever )?(?:tell|told) you )+",
     re.I,
 )
 _ASIDE = re.compile(
-    r" (?:did|have) I (?:tell you|told you|say|said|mention)(?: that)?(?= \w)| I (?:told you|said)"
-    r"(?: about)?|,? (?:again|please|do you (?:remember|know))(?=\W*$)|, my (?:dear|friend|love)\b",
+    r" (?:is|was) it that| (?:did|have) I (?:tell you|told you|say|said|mention)(?: that)?(?= \w)"
+    r"| I (?:told you|said)(?: about)?|,? (?:again|please|do you (?:remember|know))(?=\W*$)"
+    r"|, my (?:dear|friend|love)\b",
     re.I,
 )
 _TOPIC = re.compile(
-    r"(?:what (?:else )?(?:(?:do|can) you (?:know|remember|tell me)|(?:did|have) I (?:tell|told) you"
-    r"|did I say|you (?:know|remember))|anything|something|everything)? ?about (.+)",
+    r"(?:what (?:else )?(?:(?:do|can) you (?:know|remember|tell me)"
+    r"|(?:did|have) I (?:tell|told) you|did I say|you (?:know|remember))|anything|something"
+    r"|everything)? ?about (.+)",
     re.I,
 )
 _WH = re.compile(
@@ -30,10 +32,11 @@ _WH = re.compile(
 )
 _YES_OR_NO = re.compile(r"(?:do|does|did|is|are|am|was|were|have|has|if|whether)\b", re.I)
 _ADVICE = re.compile(
-    r"\b(?:you|your|should|shall|could|would|might|ought|must|need|supposed to|if(?! I| my)|wrong"
-    r"|can (?:I|we|my)|(?:I|we) can|how (?:\w+ )?(?:do (?:I|we)(?! like| take my| have)|to)|mean"
-    r"|what (?:do (?:I|we) (?:do|say)(?! for| on| every| at)|about|if|to|a|an)|how about|good|nice"
-    r"|best (?:way|thing)|safe|normal|ideas?|options|rights|(?:is|was) it (?!my))\b",
+    r"\b(?:you|your|should|shall|could|would|might|ought|must|need|supposed to|have to"
+    r"|talking about|if(?! I| my)|wrong|can (?:I|we|my)|(?:I|we) can"
+    r"|how (?:\w+ )?(?:do (?:I|we)(?! like| take my| have)|to)|mean"
+    r"|what (?:do (?:I|we) (?:do|say)(?! for| on| every| at)|about|if|to|a|an)|how about|good"
+    r"|nice|best (?:way|thing)|safe|normal|ideas?|options|rights|(?:is|was) it (?!my))\b",
     re.I,
 )
 # "Where do I live?" can only be about the person. "Where do I buy stamps?" probably is not.
@@ -41,7 +44,7 @@ _SURELY_PERSONAL = re.compile(
     r"\b(?:my|our|did (?:I|we)|(?:was|were) (?:I|we)|(?:am I|I am) (?:\w+ing|from|\w+ (?:to|of))"
     r"|(?:old|tall) (?:am I|I am)|who \w+ (?:\w+ ){0,3}me|I (?:\w+ed|was|used)"
     r"|I (?:\w+ )?(?:live|like|love|enjoy|hate|prefer|work|keep|own|have|drive|support|collect|play"
-    r"|go to|do for))\b",
+    r"|go to|go \w+ing|do for))\b",
     re.I,
 )
 _CATEGORY = re.compile(
@@ -52,12 +55,19 @@ _ASKS_A_NAME = re.compile(
 )
 _WANTS = {
     "age": r"\bhow old\b|\b(?:what|'s|my) age\b",
-    "time": r"^when\b|\b(?:what|which) (?:time|day|date|month|year|night)s?\b|\bhow (?:often|long ago)\b",
+    "time": (
+        r"^when\b|\b(?:what|which) (?:time|day|date|month|year|night)s?\b"
+        r"|\bhow (?:often|long ago)\b"
+    ),
     "name": r"\b(?:called|named?|names)\b|\bI call\b|^who (?:is|was|are|were) (?:my|our)\b",
+    "role": r"^who (?:is|was) \w+\W*$",
     "place": r"^where(?:abouts)?\b|\b(?:what|which) (?:town|city|village|country|place|street)\b",
     "number": r"\bhow (?:many|much|long|tall)\b",
     "colour": r"\bcolou?r\b",
-    "job": r"\bfor (?:a living|work)\b|\b(?:job|occupation|profession|work as)\b|^what d\w+ .* do\W*$",
+    "job": (
+        r"\bfor (?:a living|work)\b|\b(?:job|occupation|profession|work as)\b"
+        r"|^what d\w+ .* do\W*$"
+    ),
 }
 
 
@@ -66,7 +76,7 @@ class Question:
     text: str
     people: tuple[Mention, ...]
     details: tuple[Word, ...]  # the other words that an answer should bear on
-    wants: str | None = None  # a key of `values.EVIDENCE`
+    wants: str | None = None  # a key of `_WANTS`
     personal: bool = True  # whether it mentions the person or someone of theirs
     certain: bool = True  # only memory could answer it, so no answer means "I don't know"
     several: bool = False  # more than one fact may answer it

@@ -14,19 +14,21 @@ from companiond_plugins.memory import matching, questions, words
 from companiond_plugins.memory.facts import Fact, FactBook
 from companiond_plugins.memory.questions import Question
 from companiond_plugins.memory.vocabulary import KINDS
+from companiond_plugins.memory.words import Word
 
 MAX_ANSWERS = 3
 NEAREST = 30
 MAX_CANDIDATES = 300
 # Comparing words by meaning takes about a millisecond each, so few are compared.
 MAX_COMPARED_FACTS, MAX_COMPARED_WORDS, MAX_MISSING_WORDS = 2, 3, 2
-# Cosines. "Instrument" and "violin" are alike; a question and its answer are close.
-WORDS_ALIKE, SENTENCES_CLOSE = 0.45, 0.4
+# Cosines. A violin is a kind of instrument, but dancing is not the same as swimming.
+KIND_OF, SAME_AS, SYNONYM = 0.38, 0.6, 0.72
+SENTENCES_CLOSE = 0.35
 RELATED = 0.6
 RELEVANT_ALONE, RELEVANT_WITH_A_WORD = 0.5, 0.35
 
 # Verbs that say little, so that a fact may lack them and may not rest on them alone.
-_LIGHT = words.terms("take make keep see come go spend happen visit play eat")
+_LIGHT = words.terms("take make keep see come go spend happen visit play eat due")
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,9 @@ class Recall:
         vector: Floats = self._book.encode([text])[0]
         return vector
 
+    def _likeness(self, one: Word, other: Word) -> float:
+        return float(self._vector(one.text) @ self._vector(other.text))
+
     def _keys(self, question: Question) -> set[str]:
         """Terms of which any fact that answers has at least one."""
         known = self._book.roles
@@ -135,7 +140,8 @@ class Recall:
         people |= {each.name for each in fact.people if each.role or each.position == 0}
         spare = [word for word in words.content(fact.words) if word.term not in asked]
         spare = [word for word in spare if not {word.term, word.text} & people]
-        if not spare or matching.names_another_thing(question, fact):
+        rivals = matching.rival_things(question, fact)
+        if not spare or (rivals and self._likeness(*rivals) < SYNONYM):
             return False
         shared = asked - {word.term for word in missing}
         excused = _LIGHT if shared else frozenset()
@@ -144,7 +150,8 @@ class Recall:
         needed = [word for word in missing if word.term not in excused]
         return len(needed) <= MAX_MISSING_WORDS and all(
             any(
-                self._vector(word.text) @ self._vector(other.text) >= WORDS_ALIKE
+                self._likeness(word, other)
+                >= (KIND_OF if word.term in question.category else SAME_AS)
                 for other in spare[-MAX_COMPARED_WORDS:]
             )
             for word in needed

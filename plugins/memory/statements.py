@@ -19,31 +19,36 @@ _FILLER = re.compile(
     re.I,
 )
 _ASKING = re.compile(
-    r"(?:what|where|who|whose|which|why|how|when (?:is|was|are|were|am|do|does|did|will)|do|does|did"
-    r"|is|are|am|was|were|(?:can|could|shall|should|will|would|may|have|has) (?:I|you|we|my))\b",
+    r"(?:what|where|who|whose|which|why|how|when (?:is|was|are|were|am|do|does|did|will)|do|does"
+    r"|did|is|are|am|was|were|(?:can|could|shall|should|will|would|may|have|has) "
+    r"(?:I|you|we|my))\b",
     re.I,
 )
 _NOT_ABOUT_LIFE = re.compile(
     r"\b(?:you|your|pretend|imagine|joking|kidding)\b|^(?:if|suppose|let|please|maybe|perhaps)\b"
     r"|^I (?:\w+ )?(?:wonder|wish|suppose|guess|see|mean|said|asked|agree|know|understand|forget"
-    r"|feel|need|beg|want (?!to be)|would like|think (?:so|not|that is|it)|(?:do|did|can) not"
-    r" (?:know|think|understand|mind|care|want|feel|remember|hear|catch))"
-    r"|^I am (?:\w+ ){0,2}(?:fine|ok|okay|all right|alright|well|good|tired|sleepy|hungry|thirsty"
-    r"|bored|sorry|back|here|ready|sure|cold|hot|sad|happy|glad|cross|angry|lonely|done|finished"
-    r"|listening|off to bed|going to bed|feeling \w+)(?: today| now| thanks)?$",
+    r"|feel|need|beg|want (?!to be)|would like|think (?:so|not|that (?:is|would)|it)"
+    r"|(?:do|did|can) not (?:know|think|understand|mind|care|want|feel|remember|hear|catch))"
+    r"|^I am (?:\w+ ){0,2}(?:fine|ok|okay|all right|alright|well|good|tired|sleepy|hungry"
+    r"|thirsty|bored|sorry|back|here|ready|sure|cold|hot|sad|happy|glad|cross|angry|lonely|done"
+    r"|finished|listening|off to bed|going to bed|feeling \w+)(?: today| now| thanks)?$",
     re.I,
 )
 _SECRET = re.compile(
-    r"\b(?:pin(?: number| code| is)|pass ?(?:word|code|phrase)|sort code|key ?safe|cvv|(?:card|account"
-    r"|security|insurance|alarm|door|safe) (?:number|code)|combination)\b|(?:\d[ -]?){13}",
+    r"\b(?:pin(?: number| code| is)|pass ?(?:word|code|phrase)|sort code|key ?safe|cvv"
+    r"|(?:card|account|security|insurance|alarm|door|safe) (?:number|code)|combination)\b"
+    r"|(?:\d[ -]?){13}",
     re.I,
 )
 _DOSE = re.compile(
     r"(?:\d|\b(?:one|two|three|four|five|six|half|ten|twenty|fifty|hundred)\b) ?(?:\w+ ){0,2}"
-    r"(?:mg|milligram|microgram|ml|unit|tablet|pill|capsule|puff|dose|paracetamol|aspirin|ibuprofen)s?\b",
+    r"(?:mg|milligram|microgram|ml|unit|tablet|pill|capsule|puff|dose|paracetamol|aspirin"
+    r"|ibuprofen)s?\b",
     re.I,
 )
 _PLACED = re.compile(r"the (?:\w+ ){1,3}(?:is|are) (?:kept |in |on |at |under |behind )", re.I)
+_UNCLEAR = re.compile(r"(?:he|she|they|that|it(?! (?:is|was) (?:my|our)))\b", re.I)
+_DESCRIBES = re.compile(r"(?:I|we) (?:am|are|was|were|have|used to)\b|my |our |I \w+$", re.I)
 _PRONOUN = re.compile(r"\b(she|he|her|his)\b", re.I)
 _BARE_NAME = re.compile(r"(?i:(?:it|he|she) is (?:called )?)?([A-Z]\w+(?: [A-Z]\w+)?)[.!]?")
 _VERBS = listed("is are was were has have had am")
@@ -165,7 +170,10 @@ def _is_about_life(clause: str, known: Collection[str]) -> bool:
         return False
     said = {word.text for word in parts}
     people = words.mentions(parts, known)
-    if said & {"i", "we"} or _PLACED.match(clause) or (people and people[0].position == 0):
+    if _UNCLEAR.match(clause) or (len(words.content(parts)) < 2 and not _DESCRIBES.match(clause)):
+        return False
+    is_named = people and people[0].position == 0 and people[0].name
+    if said & {"i", "we"} or _PLACED.match(clause) or is_named:
         return True
     # Not "Fetch my slippers", which begins with its verb and has no other.
     is_statement = parts[0].text in FUNCTION_WORDS - {"get", "call", "use"} or said & _VERBS

@@ -25,25 +25,27 @@ SPANS = {
 }
 # Words whose meaning depends on the day that they were said.
 RELATIVE_TIME = re.compile(
-    rf"\b(?:today|tonight|tomorrow|yesterday|ago|just|(?:last|next|this) (?:night|week(?:end)?|month"
-    rf"|year|morning|afternoon|evening|{_CALENDAR})|on {_any_of(WEEKDAYS)})\b",
+    r"\b(?:today|tonight|tomorrow|yesterday|ago|just"
+    rf"|(?:last|next|this) (?:night|week(?:end)?|month|year|morning|afternoon|evening|{_CALENDAR})"
+    rf"|on {_any_of(WEEKDAYS)})\b",
     re.I,
 )
 EVIDENCE = {
     "name": re.compile(rf"\b(?:called|named|names?|call)\b|\s{_PROPER}|^{_PROPER} (?:is|was)\b"),
     "time": re.compile(
-        rf"{RELATIVE_TIME.pattern}|\d|\b(?:{_CALENDAR}|(?:at|in|past|to) {_NUMBER}|o'clock|noon|spring"
-        r"|summer|autumn|winter|christmas|easter|morning|afternoon|evening|night|week(?:end)?|month"
-        r"|year|day|every|when|after|before|during|\w+time)s?\b",
+        rf"{RELATIVE_TIME.pattern}|\d|\b(?:{_CALENDAR}|(?:at|in|past|to) {_NUMBER}|o'clock|noon"
+        r"|spring|summer|autumn|winter|christmas|easter|morning|afternoon|evening|night"
+        r"|week(?:end)?|month|year|day|every|when|after|before|during|\w+time)s?\b",
         re.I,
     ),
     "place": re.compile(
-        r"\b(?:in|at|on|to|from|near|under|behind|by|beside|inside|above|opposite)"
-        rf" (?!(?:the )?(?i:{_CALENDAR})|\d{{4}})|\b(?:upstairs|downstairs|abroad|next door|outside)\b"
-        rf"|\b(?:visit\w*|was|is) {_PROPER}"
+        r"\b(?:in|at|on|to|from|near|under|behind|by|beside|inside|above|opposite|down|up) "
+        rf"(?!(?:the )?(?i:{_CALENDAR})|\d{{4}})"
+        rf"|\b(?:upstairs|downstairs|abroad|next door|outside)\b|\b(?:visit\w*|was|is) {_PROPER}"
     ),
     "age": re.compile(
-        rf"\b(?:is|am|are|was|be|turn\w*|aged?)(?: \w+)? {_NUMBER}\b|{_NUMBER}[- ](?:year|month)s?[- ]old",
+        rf"\b(?:is|am|are|was|be|turn\w*|aged?)(?: \w+)? {_NUMBER}\b"
+        rf"|{_NUMBER}[- ](?:year|month)s?[- ]old",
         re.I,
     ),
     "number": re.compile(rf"\b(?:{_NUMBER}|a|an|no|twins?|twice|once)\b|\d", re.I),

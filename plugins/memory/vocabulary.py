@@ -68,14 +68,16 @@ _SYNONYMS = """
     rabbit bunny; wife wives; favourite favorite fave best; colour color; film movie movies;
     like love loves loved enjoy enjoys enjoyed adore adores fond keen prefer prefers;
     dislike hate hates hated detest loathe; wedding marry marries married marrying wed;
-    work job jobs occupation profession career employed; live reside resides home move moved moves;
+    work job jobs occupation profession career employed; live reside resides address home
+    move moved moves;
     afraid scared frightened terrified fear fears scare scares frighten frightens;
     keep kept put puts leave left store stored; allergic allergy allergies; die died dead death;
     holiday vacation; television telly tv; buy bought; teach taught; grow grew grown; meet met;
     eat ate eaten; drink drank; drive drove; give gave given; sing sang; win won; see saw seen;
-    go goes went gone; make made; take took taken; come came; break broke broken; lose lost; write wrote; ride rode;
+    go goes went gone; make made; take took taken;
+    come came; break broke broken; lose lost; write wrote; ride rode;
     learn learnt; swim swam; build built; sleep slept; run ran; speak spoke; bring brought;
-    phone telephone ring rang rings; glasses spectacles specs; flat apartment; programme program
+    phone telephone ring rang rings; glasses spectacles specs; flat apartment; programme program show
 """
 SYNONYMS = {word: group.split()[0] for group in _SYNONYMS.split(";") for word in group.split()}
 # Phrases that mean one word. They are replaced before a sentence is split into words.

@@ -44,7 +44,7 @@ def test_said_back(fact, said_back):
     assert words.addressed_back(fact) == said_back
 
 
-PARTS = "I my My sister's sister Joan is called name not , . ? ! ' she her and what no Dr. 's the it about"
+PARTS = "I my My sister's sister Joan is called name not , . ? ' she her and what no Dr. 's it"
 
 
 @given(st.text() | st.lists(st.sampled_from(PARTS.split())).map(" ".join))

@@ -74,6 +74,7 @@ def kept(state):
         ("When is my granddaughter's wedding?", "your granddaughter is getting married in June"),
         ("What is Joan's dog called?", "your sister Joan has a dog called Rex"),
         ("What instrument does my son play?", "your son Peter plays the violin"),
+        ("Who is Joan?", "your sister Joan has a dog called Rex"),
         ("Where do I live?", "you live in Harrogate"),
         ("Tell me about my sister.", "your sister Joan has a dog called Rex"),
     ],
