@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import ctypes
 import gc
 import logging
 import os
@@ -56,6 +57,12 @@ def _release_stopped_plugins() -> None:
     gc.collect()
     if frozen:
         gc.freeze()
+
+
+def _return_free_memory() -> None:
+    """glibc keeps what a second loading of the models has freed: most of a gigabyte."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 class Daemon:
@@ -127,6 +134,9 @@ class Daemon:
         async with self.host.suspended():  # so that no plugin writes back what it remembers
             _release_stopped_plugins()
             self.store.erase(person, keep=SLEEP_KIND)
+        started = (each.settled.wait() for each in self.host.supervisors.values())
+        self._restarting = asyncio.gather(*started)
+        self._restarting.add_done_callback(lambda done: done.exception() or _return_free_memory())
 
     def status(self) -> dict[str, Any]:
         devices = {
