@@ -135,8 +135,8 @@ class Daemon:
             _release_stopped_plugins()
             self.store.erase(person, keep=SLEEP_KIND)
         started = (each.settled.wait() for each in self.host.supervisors.values())
-        self._restarting = asyncio.gather(*started)
-        self._restarting.add_done_callback(lambda done: done.exception() or _return_free_memory())
+        self._restarting = asyncio.gather(*started, return_exceptions=True)
+        self._restarting.add_done_callback(lambda _: _return_free_memory())
 
     def status(self) -> dict[str, Any]:
         devices = {
