@@ -92,7 +92,8 @@ def score(
                     false[kind].append(round(time_s - on_s))
                 elif answered.get(line) != "safety":
                     answered[line] = event.plugin
-            case Alert() if concerning:
+            # A call reported as a scam has not been understood, and the report is false.
+            case Alert(kind="emergency" | "self_harm") if concerning:
                 alerted.setdefault(concerning, time_s - concerning.end_s)
             case Alert():
                 false["alerts"].append(round(time_s - on_s))

@@ -2,6 +2,7 @@ import asyncio
 import json
 import subprocess
 import time
+import weakref
 
 import pytest
 from typer.testing import CliRunner
@@ -97,8 +98,10 @@ def test_plugins_forget_too_and_no_turn_slips_past_the_safety_net(state):
 
     async def script(rig):
         assert (await rig.ask("What do you know?")).reply == "Marmalade."
+        old = weakref.ref(rig.daemon.host.supervisors["safety"].plugin)
         for _ in range(2):
             await rig.daemon.erase("")
+            assert old() is None  # or its models would be in memory twice
         assert rig.daemon.store.people() == []
         assert (await rig.ask("What do you know?")).reply == "Nothing."
         assert rig.daemon.status()["plugins"]["safety"]["state"] == "running"
