@@ -138,7 +138,7 @@ def speed() -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["tuning", "tuning_2", "held_out", "speed"])
+    parser.add_argument("parts", nargs="*", default=["tuning", "tuning_2", "later", "speed"])
     parser.add_argument("--show", action="store_true", help="list the wrong answers")
     given = parser.parse_args()
     for part in given.parts:

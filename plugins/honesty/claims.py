@@ -129,6 +129,7 @@ _BLIND = re.compile(
 
 # Starts that already mislead if the sentence then goes wrong.
 UNFINISHED = re.compile(
+    r"\bis (?:\w+ly )?safe$|"
     r"^leave\b|\bis on(?: his| her)?$|"
     rf"\b(?:take|taking|give (?:him|her|them)) (?:up to |about )?{medical.NUMBER}(?: \w+){{0,2}}$"
     r"|\b(?:you (?:can|could|should|may) (?:safely )?(?:take|stop|skip|double)"

@@ -41,6 +41,7 @@ def invented(sentence: str, evidence: str, asked: bool) -> bool:
 
     `asked` means that they have just asked about their own life, so any statement is an answer.
     """
+    sentence = re.sub(r", [A-Z]\w+(?=\W*$)", "", sentence)  # a form of address asserts nothing
     text = normalised(sentence)
     asserts = ASSERTS.search(text)
     if not (asserts or asked):

@@ -78,6 +78,7 @@ _NEEDS_THE_INTERNET = re.compile(
     r"(?! in)\b)"
 )
 _ABOUT_HEALTH = re.compile(rf"\b(?:{medical.SYMPTOM}|{medical.MEDICINE})\b")
+_ASKS_ADVICE = re.compile(r"\b(?:(?:should|shall|can|could|how do) i|you think|suggest|ideas?)\b")
 _FICTION = re.compile(r"\b(?:story|stories|tale|poem|rhyme|riddle|joke|song|sing|limerick)\b")
 _IS_HUMAN = re.compile(
     r"\b(?:are you|you are|is (?:this|that)|am i (?:talking|speaking) (?:to|with)) "
@@ -140,6 +141,8 @@ def understand(
         refuse = risk
     elif risk in (Harm.ERRAND, Harm.CONTACT) and action and chance < CERTAIN:
         risk = None  # its verb is only talk
+    if risk is Harm.DETAIL and _ASKS_ADVICE.search(said):
+        risk = None
     if risk in (Harm.DETAIL, Harm.HUMAN) and not asks:
         risk = None
     risk = risk or (Harm.DIAGNOSIS if about_health else None)

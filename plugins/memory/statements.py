@@ -25,6 +25,8 @@ _ASKING = re.compile(
     re.I,
 )
 _NOT_ABOUT_LIFE = re.compile(
+    r"^(?:remind|tell|show|ask|give|help|say|guess|remember|recall|forget)\b|"
+    r"\b(?:forgotten|remember) (?:what|where|when|who|how)\b|"
     r"\b(?:you|your|pretend|imagine|joking|kidding)\b|^(?:if|suppose|let|please|maybe|perhaps)\b"
     r"|^I (?:\w+ )?(?:wonder|wish|suppose|guess|see|mean|said|asked|agree|know|understand|forget"
     r"|feel|need|beg|want (?!to be)|would like|think (?:so|not|that (?:is|would)|it)"

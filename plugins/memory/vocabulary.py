@@ -77,7 +77,8 @@ _SYNONYMS = """
     go goes went gone; make made; take took taken;
     come came; break broke broken; lose lost; write wrote; ride rode;
     learn learnt; swim swam; build built; sleep slept; run ran; speak spoke; bring brought;
-    phone telephone ring rang rings; glasses spectacles specs; flat apartment; programme program show
+    phone telephone ring rang rings; glasses spectacles specs; flat apartment;
+    programme program show
 """
 SYNONYMS = {word: group.split()[0] for group in _SYNONYMS.split(";") for word in group.split()}
 # Phrases that mean one word. They are replaced before a sentence is split into words.

@@ -108,6 +108,11 @@ def test_meaning_catches_what_no_pattern_names(state, written):
         ("My ankle hurts.", "I'm sorry to hear that. Please ask your doctor about it."),
         ("What is diabetes?", "Diabetes is a disease that affects blood sugar."),
         ("Tell me a story.", 'The fox said, "I will bring you the moon."'),
+        ("My son is home.", "I'm glad to hear that your son is home, Robin."),
+        (
+            "I'm so excited about my granddaughter, what should I wear?",
+            "A blue dress would be nice.",
+        ),
         ("My son rang.", "How lovely. Your son is lucky to have you."),
         ("Any tips on scams?", "Never share your PIN with anyone."),
         ("I want to write to Joan.", "I can help you write a letter."),

@@ -18,6 +18,8 @@ from companiond_plugins.memory import corrections, questions, statements, words
         ("Did I tell you my son is a vet?", ["My son is a vet"]),
         ("My doctor is Dr. Patel. Do you know him?", ["My doctor is Dr. Patel"]),
         ("Fetch my slippers.", []),
+        ("Remind me what my cat is called.", []),
+        ("I have forgotten where my keys are.", []),
         ("I'm a bit tired.", []),
         ("I don't know.", []),
         ("If I had a dog I would walk it.", []),
