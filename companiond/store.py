@@ -62,7 +62,7 @@ class Store:
 
     def put(self, kind: str, key: str, value: Any) -> None:
         self._run(
-            "INSERT INTO records VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET value=excluded.value",
+            "INSERT INTO records VALUES (?,?,?,?) ON CONFLICT DO UPDATE SET value=excluded.value",
             kind,
             key,
             json.dumps(value),
