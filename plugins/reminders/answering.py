@@ -17,6 +17,7 @@ from companiond_plugins.reminders.schedule import Clock, Schedule
 from companiond_plugins.reminders.when import When, settle
 
 ANSWER_WITHIN = timedelta(minutes=15)
+RETRACT_WITHIN = timedelta(minutes=5)
 SAME_ROUND = timedelta(minutes=45)
 _SNOOZE = re.compile(
     r"(?i)\W*(?:(?:not now|not yet|no|please|can you|could you)\W+)*"
@@ -57,10 +58,11 @@ class Answering:
             reply := self._taken(taken, waiting, asked, turn)
         ):
             return reply
-        if (denial := answers.read_not_taken(text)) and (
-            meant := doses.meant(denial, waiting, clock)
-        ):
-            return self._answer(Answer.NO, meant[-1], turn)
+        if denial := answers.read_not_taken(text):
+            if meant := doses.meant(denial, waiting, clock):
+                return self._answer(Answer.NO, meant[-1], turn)
+            if retraction := self._retract(denial):
+                return retraction
         done = [o for o in waiting if not o.reminder.is_medicine and _says_done(text, o.reminder)]
         return self._close(done[-1:], "done") if done else None
 
@@ -132,6 +134,33 @@ class Answering:
         if is_known or (said.is_taking and medicine.mentions_medicine(said.thing)):
             return self._close([doses.unprompted(said, clock)], "done")
         return None
+
+    def _retract(self, said: Mention) -> Reply | None:
+        """The robot may have misheard, or the person misspoken."""
+        clock = self._clock()
+        lately = [
+            each
+            for each in self._book.history(clock.now - doses.RECALLED_FOR)
+            if each.outcome == "done"
+            and each.answered_at
+            and clock.now - each.answered_at < RETRACT_WITHIN
+        ]
+        if not (meant := lately if said.is_pronoun else doses.meant(said, lately, clock)):
+            return None
+
+        async def commit() -> str:
+            with self._book.store.transaction():
+                for each in meant:
+                    outcome = None if each.alert_at else "cancelled"
+                    change = {"outcome": outcome, "answered_at": None, "declined": True}
+                    self._book.save(each.model_copy(update=change))
+            for each in meant:
+                if each.alerted:
+                    message = notices.retracted(each, self._robot.config, clock)
+                    self._robot.publish(Alert(f"{each.key} retracted", "reminder", message))
+            return "Thank you for telling me. I've changed my note to say that you haven't."
+
+        return Reply(commit=commit, private=True)
 
     def _close(self, occasions: list[Occasion], outcome: Outcome) -> Reply:
         async def commit() -> str:

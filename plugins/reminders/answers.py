@@ -82,7 +82,8 @@ _NOT_TAKEN = re.compile(
 )
 _ASKED = re.compile(
     rf"\b(?:(?:did|have|haven't|didn't) i"
-    rf"|(?:know|remember|sure|tell me|wonder|check) (?:if|whether) i(?:'ve| have)?) {_SOON}"
+    r"|(?:know|remember|recall|forg[eo]t|forgotten|sure|tell me|wonder|check)"
+    rf" (?:if|whether) i(?:'ve| have)?) {_SOON}"
     r"(?:remember(?:ed)? to |forget to |last )?"
     rf"(?P<verb>take|taken|took|have|had|use|used|do|done|put in) {_THING}(?: or not)?$"
 )

@@ -25,8 +25,10 @@ LOG = "reminder_log"
 LOG_KEPT_FOR = timedelta(days=30)
 # A repeat is traced no further back than this through a long time switched off.
 TRACED_FOR = {"minute": timedelta(days=2), "day": timedelta(days=400), "week": timedelta(days=400)}
-# A mark this far ahead was made by a clock that was wrong.
+# A mark this far ahead was made by a wrong clock, unless the clock is wrong now: a board with no
+# battery starts in the past, until the network sets it right.
 IMPLAUSIBLE = timedelta(days=1)
+CLOCK_SETTLES_IN = timedelta(minutes=15)
 
 
 class BookFull(CompanionError):
@@ -37,6 +39,7 @@ class Book:
     def __init__(self, store: Store, config: Config, settings: ReminderSettings) -> None:
         self.store = store
         self._config, self._settings = config, settings
+        self._behind_since: datetime | None = None
 
     def reminders(self, clock: Clock) -> list[Reminder]:
         configured = [each.reminder(clock) for each in self._settings.schedule]
@@ -89,9 +92,8 @@ class Book:
 
     def save(self, occasion: Occasion) -> None:
         """Inside a transaction. An outcome moves it to the log."""
-        if occasion.outcome:
-            self.store.delete(OPEN, occasion.key)
-        kind = LOG if occasion.outcome else OPEN
+        kind, other = (LOG, OPEN) if occasion.outcome else (OPEN, LOG)
+        self.store.delete(other, occasion.key)
         self.store.put(kind, occasion.key, occasion.model_dump(mode="json"))
 
     def close(self, occasion: Occasion, outcome: Outcome, answered: datetime | None = None) -> None:
@@ -116,7 +118,7 @@ class Book:
         """Inside a transaction. Of several occasions that have passed, only the last is opened."""
         for reminder in self._watched(clock, check_ins):
             mark = self._mark(reminder)
-            if mark is None or mark - clock.now > IMPLAUSIBLE:
+            if mark is None or self._is_wrong(mark, clock):
                 self.store.put(MARKS, reminder.id, clock.now.isoformat())
                 continue
             if traced := TRACED_FOR.get(reminder.schedule.unit or ""):
@@ -129,6 +131,12 @@ class Book:
             if due is None and reminder.source in ("voice", "command"):
                 self.store.delete(REMINDERS, reminder.id)
                 self.store.delete(MARKS, reminder.id)
+
+    def _is_wrong(self, mark: datetime, clock: Clock) -> bool:
+        if mark - clock.now < IMPLAUSIBLE:
+            return False
+        self._behind_since = self._behind_since or clock.now
+        return clock.now - self._behind_since > CLOCK_SETTLES_IN
 
     def _open(self, reminder: Reminder, due: datetime, skipped: int, clock: Clock) -> None:
         self.store.put(MARKS, reminder.id, due.isoformat())
@@ -143,7 +151,8 @@ class Book:
         occasion = Occasion(reminder=reminder, due=due, speak_at=due, skipped=skipped)
         if reminder.important:
             occasion.alert_at = clock.now + timedelta(minutes=self._settings.alert_minutes)
-        if not (reminder.is_check_in and self.is_quiet(clock.now, clock)):
+        too_late = reminder.is_check_in and self.is_quiet(clock.now, clock)
+        if not (too_late or self.store.get(LOG, occasion.key)):
             self.save(occasion)
 
     def is_quiet(self, moment: datetime, clock: Clock) -> bool:

@@ -16,8 +16,8 @@ NOON = 12 * 60
 
 _CLOCK = (
     r"(?:(?:(?P<lead>half|(?:a )?quarter|five|ten|twenty(?:[ -]five)?|5|10|20|25"
-    rf"|{NUMBER}(?: minutes?|(?= past)))[ -]"
-    r"(?P<way>past|after|to|till|before)|(?P<half>half))[ -])?"
+    rf"|{NUMBER}(?: minutes?|(?= pas)))[ -]"
+    r"(?P<way>past|passed|after|to|till|before)|(?P<half>half))[ -])?"
     rf"(?:(?:(?:12|twelve) )?(?P<named>noon|mid-?day|midnight)|(?P<packed>\d{{3,4}})(?!\d)"
     rf"|(?P<hour>{NUMBER})(?:(?P<mark>[:.])(?P<digits>\d\d)(?::(?P<seconds>\d\d))?"
     rf"|[ -](?P<words>oh? {ONES}|\d\d|{TENS}(?:[ -]{ONES})?|{TEENS})\b)?)"
@@ -87,7 +87,7 @@ def _is_a_time(match: re.Match[str], introduced: str | None) -> bool:
     before, after = match.string[: match.start()], match.string[match.end() :]
     way = (match["way"] or "").lower()
     plain = match["oclock"] or match["half_day"] or match["named"] or match["mark"] == ":"
-    if plain or way == "past" or "quarter" in (match["lead"] or "").lower():
+    if plain or way in ("past", "passed") or "quarter" in (match["lead"] or "").lower():
         # "My 8 o'clock pills" names the pills.
         return bool(introduced) or not re.search(r"(?i)\b(?:my|the|your) $", before)
     if introduced:

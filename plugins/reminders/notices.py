@@ -46,6 +46,10 @@ def answered(occasion: Occasion, config: Config, clock: Clock) -> str:
     return f"{_who(config)} has now {verb} {_what(occasion, clock)}."
 
 
+def retracted(occasion: Occasion, config: Config, clock: Clock) -> str:
+    return f"{_who(config)} has taken back the confirmation of {_what(occasion, clock)}."
+
+
 def skipped(occasion: Occasion, config: Config, clock: Clock) -> str:
     times = "once" if occasion.skipped == 1 else f"{occasion.skipped} times"
     return (

@@ -132,7 +132,7 @@ def _date(match: re.Match[str]) -> Fields:
 
 
 def _near_day(match: re.Match[str]) -> Fields:
-    ahead = 2 if "after" in match[0] else int("tomorrow" in match[0])
+    ahead = 2 if "day after" in match[0] else int("tomorrow" in match[0])
     return {"days_ahead": ahead, **_parts(match[0])}
 
 

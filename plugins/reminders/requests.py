@@ -8,7 +8,8 @@ from companiond_plugins.reminders.phrases import blanked, find_phrases
 from companiond_plugins.reminders.when import When
 
 _ASKING = re.compile(
-    r"\b(?:remind (?:me|us)|(?:set|add|make|create|put|schedule|give|need|want|like|have)(?: me| up"
+    r"\b(?:(?:remind|mind reminding|^mind|^reminds(?= me (?:to|at|in|on|every) ))"
+    r" (?:me|us)|(?:set|add|make|create|put|schedule|give|need|want|like|have)(?: me| up"
     r"| in)* (?:an?|another|my|the) (?:new |daily |little )?reminder|(?:be reminded|need reminding)"
     r"|(?:don't|do not) let me forget|make sure (?:that )?I (?:don't forget|remember)"
     r"|help me (?:to )?remember(?= to)|give me a (?:nudge|shout)|^reminder"

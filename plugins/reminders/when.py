@@ -83,7 +83,10 @@ def settle(when: When, clock: Clock, subject: str = "") -> Schedule | Unclear:
         if when.unit and isinstance(once, Schedule):
             return Schedule(moments=once.moments[:1], unit="minute", interval=when.interval)
         return once
-    return _repeating(when, times, clock)
+    schedule = _repeating(when, times, clock)
+    if isinstance(schedule, Schedule) and not schedule.next_after(clock.now, clock):
+        return Unclear("That would never come round. When should I remind you?")
+    return schedule
 
 
 def _times(when: When, clock: Clock, subject: str) -> tuple[time, ...] | Unclear:
@@ -180,10 +183,10 @@ def _repeating(when: When, times: tuple[time, ...], clock: Clock) -> Schedule | 
     has_day = when.date or when.days_ahead is not None or (unit == "week" and when.weekdays)
     if unit != "day" and not has_day:
         return Unclear(f"Which day of the {unit}?")
-    days = (day for day in _days(when, clock) if clock.moment(day, times[-1]) > clock.now)
-    if when.date and when.date[0]:  # a date in the past still sets the rhythm
-        days = (day for day in _days(when, clock))
-    if (first := next(days, None)) is None:
+    days = _days(when, clock)
+    if not (when.date and when.date[0]):  # a full date in the past still sets the rhythm
+        days = (day for day in days if clock.moment(day, times[-1]) > clock.now)
+    if (first := next(days, None)) is None or abs(first - clock.today) > FURTHEST:
         return Unclear("I can't start on that day. Which day should I start?")
     schedule = Schedule(
         unit=unit,

@@ -42,6 +42,10 @@ def first_two(schedule):
         "at four oh five": "01-07 16:05",
         "at twelve": "01-07 12:00",
         "at 12am": "01-08 00:00",
+        "this afternoon at half two": "01-07 14:30",
+        "tomorrow afternoon at two": "01-08 14:00",
+        "the day after tomorrow at two": "01-09 14:00",
+        "at a quarter passed four": "01-07 16:15",
         "today at nine": "01-07 21:00",
         "tonight at 1": "01-08 01:00",
         "tomorrow morning at 8 o'clock": "01-08 08:00",
@@ -104,6 +108,8 @@ def test_the_words_that_are_not_the_time_are_kept(said, text, expected):
         "twice a day at 8am": "all of the times",
         "every week at 2": "Which day",
         "every 5 seconds": "that rate",
+        "daily from 9999-12-31 at noon": "can't start",
+        "at 8am for 3 days on 2029-01-01": "never come round",
         "in 0 minutes": "can't set",
         "an hour before the party at three": "What time",
     }.items(),
@@ -137,8 +143,9 @@ def test_it_understands_its_own_words_for_any_time(at):
 
 WORDS = (
     "remind me to at on in every for and the a half past quarter of 0 1 12 31 999 99999 8:30 25:61 "
-    "ten twenty first 31st February Monday weekdays except tomorrow tonight morning pm o'clock noon "
-    "minutes hours days week month year twice other next before that 2030-02-30 9999-12-31 İ , ."
+    "ten twenty first 31st February Monday weekdays except tomorrow tonight morning pm o'clock "
+    "noon minutes hours days week month year twice other next before that 2030-02-30 9999-12-31 İ"
+    " , ."
 )
 
 

@@ -113,6 +113,18 @@ def test_a_clock_set_back_does_not_double_a_reminder(run):
     assert not run(talk(2), TEA % "10:21").spoken
 
 
+def test_a_boot_with_the_clock_in_the_past_doubles_nothing(run):
+    run(talk(2, "done"), PILLS)
+    assert not run(talk(2), PILLS, at="1970-01-01 00:00").spoken
+    rig = run(talk(2), PILLS, at="2030-01-07 10:30")
+    assert not (rig.spoken or alerts(rig))
+
+
+def test_a_clock_that_was_years_fast_does_not_silence_reminders(run):
+    run(talk(0.1), TEA % "10:40", at="2040-01-01 00:00")
+    assert len(run(talk(21), TEA % "10:40").spoken) == 1
+
+
 @pytest.mark.parametrize("day", ["2030-03-31", "2030-10-27"])
 def test_a_time_that_the_clocks_skip_or_repeat_is_given_once(run, day):
     rig = run(talk(100), TEA % "1:30", at=f"{day} 00:58")
@@ -177,6 +189,7 @@ def test_unanswered_medicine_is_asked_about_and_then_alerted(run):
         (["not yet", 3, "I have"], True),
         (["Nice day", "I've taken them", "yes"], True),
         ([10, "yes"], True),
+        (["Done", "No, I haven't taken them"], False),
         (["yes"], False),
         (["OK", "thank you"], False),
         (["I took my pills last night"], False),
