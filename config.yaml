@@ -6,12 +6,19 @@ body: desktop
 
 robot:
   name: Robin
+  # What wakes it after "go to sleep", with or without its name.
+  wake_phrase: wake up
 
 person:
   # What the robot calls them. All that is stored belongs to this name.
   name:
   # elder, child or standard. It sets the manner of speaking.
   profile: elder
+  # The number that the robot tells them to call, such as 999, 911 or 112. It never dials itself.
+  emergency_number:
+
+# When the robot does not speak first, or `off`. A reminder set for one of these hours is still given.
+quiet_hours: 22:00-7:00
 
 devices:
   # `default`, or a number or part of a name from `python -m sounddevice`.
@@ -28,6 +35,13 @@ models:
 
 # Every installed plugin runs, unless its section says `enabled: false`.
 plugins:
+  safety:
+    # Seconds of silence, after the robot asks whether help is needed, before it alerts someone.
+    answer_wait_s: 20
+    # Helplines for the robot to name, written as they should be said.
+    crisis_line:   # for example: the Samaritans on 116 123
+    abuse_line:    # for example: Childline on 0800 1111
+
   hearing:
     # Another Whisper model: a Hugging Face name or a folder.
     model:
@@ -60,3 +74,57 @@ plugins:
     # Words to pronounce differently. Shown text keeps its spelling.
     respell:
       # Siobhan: Shivawn
+
+  alerts:
+    # Who is told when something is wrong, in order. With none, nobody is told.
+    # Each `url` is an Apprise URL, and a secret. `companiond alerts test` tries them all.
+    contacts:
+      # - name: Anna    # the robot says this name aloud
+      #   url: mailtos://robot:PASSWORD@example.org?to=anna@example.org
+      # - name: Ben
+      #   url: ntfys://ntfy.example.org/TOPIC
+    # Who alone is told of a disclosure of abuse, written like `contacts`. Never a carer.
+    safeguarding:
+    # An emergency that nobody acknowledges in this time goes on to the next contact.
+    escalate_minutes: 5
+    # Repeats within this time are one alert.
+    merge_minutes: 10
+    # Alert when the microphone or speaker has failed, or heard dead silence, for this long.
+    deaf_minutes: 10
+    silent_minutes: 60
+    # Fetched regularly while all is well, so that a monitor elsewhere notices a dead robot.
+    heartbeat_url:
+    heartbeat_minutes: 5
+
+  attention:
+    # Learn how the person sounds, so that they need not say the robot's name over a television.
+    # Only averages are stored, never sound. false deletes them.
+    learn_voice: true
+
+  transcripts:
+    # Days for which what was said to the robot, and its answer, are kept. 0 keeps none.
+    keep_days: 7
+
+  honesty:
+    # Checks every generated sentence before it is spoken. Without it the model promises anything.
+    enabled: true
+
+  memory:
+    # With this many facts kept, it learns no more until some are forgotten, and `status` says so.
+    max_facts: 10000
+
+  reminders:
+    # Besides those set by voice or with `companiond reminders add`.
+    schedule:
+      # - text: Take your heart pills
+      #   at: [8:30, 8.30pm]
+      # - text: Put the bins out
+      #   at: 18:00
+      #   days: [mon, thu]   # or `date: 2031-03-01` for once. Left out, it is daily.
+      #   important: true    # waits for an answer, as medicine does anyway
+    # When to ask how they are: one time, several, or `off`. Empty means 10:00 for an elder only.
+    check_in:
+    # An unanswered important reminder or check-in is asked again this often,
+    repeat_minutes: 10
+    # and after this long a contact is alerted.
+    alert_minutes: 30

@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import ctypes
+import gc
 import logging
 import os
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
@@ -21,6 +23,8 @@ from companiond.host import Host
 from companiond.plugin import Plugin, Robot
 from companiond.registry import Installed
 from companiond.scheduler import Scheduler
+from companiond.sleep import KIND as SLEEP_KIND
+from companiond.sleep import Sleep
 from companiond.store import Store
 from companiond.supervisor import Supervisor
 from companiond.turns import Turn
@@ -46,6 +50,21 @@ def usable(config: Config, plugins: Iterable[Installed], has: Iterable[str]) -> 
     ]
 
 
+def _release_stopped_plugins() -> None:
+    """Before their models are loaded a second time. `run` has frozen them against collection."""
+    frozen = gc.get_freeze_count()
+    gc.unfreeze()
+    gc.collect()
+    if frozen:
+        gc.freeze()
+
+
+def _return_free_memory() -> None:
+    """glibc keeps what a second loading of the models has freed: most of a gigabyte."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
+
+
 class Daemon:
     """Without a body it is a typed conversation through the same plugins."""
 
@@ -67,6 +86,7 @@ class Daemon:
         self.store = Store(state, config.person.name)
         self.can_converse = asyncio.Event()
         self._installed = list(plugins)
+        self.sleep = Sleep(self.bus, self.store, config)
         self._event_log = EventLog(event_log, self.bus) if event_log else None
         self._scheduler = scheduler or Scheduler(thread_budget(config))
         # Outside plugins get what is left over, so that a job of theirs can never deafen the robot.
@@ -93,15 +113,30 @@ class Daemon:
                 launch(self._event_log.run())
             for installed in usable(self.config, self._installed, self.devices):
                 launch(self.host.add(installed, self._build).run())
+            launch(self.sleep.run())
             launch(Arbiter(self.bus, self._speaker()).run())
-            launch(Conversation(self.bus, self.host).run())
+            launch(Conversation(self.bus, self.host, self.sleep).run())
             await self._wait_for_plugins()
             if self.body:
                 await self.body.start()
                 launch(self._watch_devices())
+                launch(self.sleep.follow_store())
             yield
         finally:
             await self._stop(tasks)
+
+    async def erase(self, person: str | None) -> None:
+        """Erase one person's records, or everyone's, and all that the plugins hold in memory."""
+        if person not in (None, self.store.person):
+            self.store.erase(person, keep=SLEEP_KIND)
+            return
+        self.bus.publish(events.Stop())
+        async with self.host.suspended():  # so that no plugin writes back what it remembers
+            _release_stopped_plugins()
+            self.store.erase(person, keep=SLEEP_KIND)
+        started = (each.settled.wait() for each in self.host.supervisors.values())
+        self._restarting = asyncio.gather(*started, return_exceptions=True)
+        self._restarting.add_done_callback(lambda _: _return_free_memory())
 
     def status(self) -> dict[str, Any]:
         devices = {
@@ -119,6 +154,8 @@ class Daemon:
             "running": True,
             "healthy": self.can_converse.is_set()
             and not (problems or any(p["problem"] for p in parts)),
+            "asleep": self.bus.asleep,
+            "person": self.config.person.name,
             "pid": os.getpid(),
             "body": self.config.body,
             "devices": devices,

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from companiond import control, events, typed
+from companiond.bus import Mailbox
 from companiond.cli.options import Setup, print_json, warn
 from companiond.daemon import Daemon
 from companiond.errors import CompanionError
@@ -39,8 +40,13 @@ async def serve(setup: Setup, event_log: Path | None) -> bool:
         warn(f"{name}: {failure}")
 
     async def answer(request: control.Message) -> control.Message:
-        if request.get("command") != "status":
-            raise CompanionError("unknown command")
+        match request:
+            case {"command": "erase", "person": str() | None as person}:
+                await daemon.erase(person)
+            case {"command": "sleep", "asleep": bool(asleep)}:
+                daemon.sleep.change(asleep)
+            case _ if request.get("command") != "status":
+                raise CompanionError("unknown command")
         report = daemon.status()
         for name, failure in registry.failures.items():
             report["plugins"][name] = {"state": "failed", "problem": failure}
@@ -71,8 +77,35 @@ async def chat(setup: Setup, separate: bool, as_json: bool) -> bool:
 
 
 async def _type(daemon: Daemon, separate: bool, as_json: bool) -> bool:
-    all_answered = True
     speaker = f"{daemon.config.robot.name}: " if sys.stdout.isatty() else ""
+    with daemon.bus.listening(events.ReplyBegan, events.ReplyWritten) as replies:
+        showing = asyncio.create_task(_show_announcements(replies, speaker, as_json))
+        try:
+            return await _answer_lines(daemon, speaker, separate, as_json)
+        finally:
+            showing.cancel()
+
+
+async def _show_announcements(replies: Mailbox, speaker: str, as_json: bool) -> None:
+    """What the robot says of its own accord, such as a reminder, would otherwise be lost."""
+    unprompted = set()
+    async for event in replies:
+        match event:
+            case events.ReplyBegan(heard=None):
+                unprompted.add(event.turn)
+            case events.ReplyWritten() if event.turn in unprompted:
+                unprompted.remove(event.turn)
+                print(speaker + event.text, file=sys.stderr if as_json else sys.stdout, flush=True)
+
+
+async def _answer_lines(daemon: Daemon, speaker: str, separate: bool, as_json: bool) -> bool:
+    all_answered = True
+
+    async def show_unprompted() -> None:
+        async for words in typed.unprompted(daemon.bus):
+            warn(speaker + words)  # standard output holds one reply for each line
+
+    showing = asyncio.create_task(show_unprompted())
     async for line in typed.lines(sys.stdin.buffer):
         try:
             answer = await typed.ask(daemon.bus, line)
@@ -88,12 +121,14 @@ async def _type(daemon: Daemon, separate: bool, as_json: bool) -> bool:
         else:
             print(speaker + answer.reply, flush=True)
         if separate:
-            daemon.bus.publish(events.ConversationReset())
+            await typed.end_conversation(daemon.bus)
+    await typed.end_conversation(daemon.bus)
+    showing.cancel()
     return all_answered
 
 
 async def _show_conversation(daemon: Daemon) -> None:
-    with daemon.bus.listening(events.ReplyBegan, events.ReplyEnded) as mailbox:
+    with daemon.bus.listening(events.ReplyBegan, events.ReplyEnded, sleeps=True) as mailbox:
         async for event in mailbox:
             match event:
                 case events.ReplyBegan() if event.heard:

@@ -3,7 +3,16 @@
 import re
 from typing import Annotated, Any, Literal, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
+
+from companiond.config.times import HoursOfDay, parse_hours
 
 Name = Annotated[str, StringConstraints(max_length=60, pattern=r"^[^\n<>]*$")]
 
@@ -33,13 +42,27 @@ class Settings(BaseModel):
         return values
 
 
+def _spoken(phrase: str) -> str:
+    if not re.search(r"[^\W\d_]", phrase):
+        raise ValueError("this must be words that the person can say")
+    return phrase
+
+
+def _dialled(number: str) -> str:
+    if number and not re.fullmatch(r"\+?[0-9][0-9 ()-]{1,19}", number):
+        raise ValueError("this must be a telephone number, such as 999, 911 or 112")
+    return number
+
+
 class RobotSettings(Settings):
     name: Annotated[Name, StringConstraints(min_length=1)] = "Robin"
+    wake_phrase: Annotated[Name, AfterValidator(_spoken)] = "wake up"
 
 
 class PersonSettings(Settings):
     name: Name = ""
     profile: Literal["elder", "child", "standard"] = "elder"
+    emergency_number: Annotated[str, AfterValidator(_dialled)] = ""
 
 
 class DeviceSettings(Settings):
@@ -57,6 +80,7 @@ class Config(Settings):
     body: Annotated[str, StringConstraints(to_lower=True)] = "desktop"
     robot: RobotSettings = RobotSettings()
     person: PersonSettings = PersonSettings()
+    quiet_hours: HoursOfDay = parse_hours("22:00-7:00")
     devices: DeviceSettings = DeviceSettings()
     models: ModelSettings = ModelSettings()
     plugins: Settings = Settings()  # one field for each installed plugin, added on loading
