@@ -12,8 +12,8 @@ from companiond.hal import Speaker
 TICK_S = 0.02
 VOICE_DEADLINE_S = 15
 # Urgent words give way to the person too, but not to a television that never stops.
-URGENT_PATIENCE_S = 4
-FLOOR_DEADLINE_S = 150
+URGENT_PATIENCE_S = 4.0
+FLOOR_DEADLINE_S = 150.0
 # With a television on the floor is never free, so words wait only this long for a gap.
 BACKGROUND_PATIENCE_S = 1.5
 MAX_WAITING = 50

@@ -45,6 +45,7 @@ def _is_unspeakable(character: str) -> bool:
 class ClauseSplitter:
     def __init__(self, split_early: bool = True) -> None:
         self.finished = False  # a control token ends the text
+        self.word_by_word = False  # while the last piece is being held back
         self._text = "\n"
         self._pieces = 0 if split_early else len(PIECE_WORDS)
 
@@ -57,7 +58,7 @@ class ClauseSplitter:
             end, splits_clause = cut
             text, self._text = plain(self._text[:end]), self._text[end:]
             if text:
-                self._pieces += 1
+                self._pieces += not self.word_by_word
                 if self._text.startswith("\n") and text[-1].isalnum():
                     text += "."
                 ahead = plain(self._settled()).split()[:2] if splits_clause else []
@@ -78,7 +79,7 @@ class ClauseSplitter:
         # Blanked to the same length, so that no cut falls inside a link or a tag.
         text = re.sub(r"\[[^\]]*\]\([^)]*\)|<[^\s<>][^<>]*>", lambda m: "x" * len(m[0]), text)
         end = next((m.end() for m in _BREAK.finditer(text) if _is_break(text, m)), None)
-        most = PIECE_WORDS[min(self._pieces, len(PIECE_WORDS) - 1)]
+        most = 1 if self.word_by_word else PIECE_WORDS[min(self._pieces, len(PIECE_WORDS) - 1)]
         starts = [m.start() for m in _WORD_START.finditer(text, 0, end or len(text)) if m.start()]
         # A word or two before the clause's end are not worth a piece of their own.
         if len(starts) >= most + (2 if end else 0):

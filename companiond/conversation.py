@@ -111,7 +111,8 @@ class Conversation:
         exchange.committed.set_result(more if isinstance(more, str) else None)
 
     async def _write(self, exchange: _Exchange) -> None:
-        owner, reply = await asyncio.shield(exchange.claim) or (None, Reply(FALLBACK))
+        claim = await asyncio.shield(exchange.claim)
+        owner, reply = claim or (None, Reply(FALLBACK))
         guard = None if reply.urgent else self._host.guard
         writer = ReplyWriter(exchange.turn, self._bus.publish, guard)
         if isinstance(reply.speech, str):

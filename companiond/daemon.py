@@ -144,7 +144,8 @@ class Daemon:
             | each.details()
             for name, each in self.devices.items()
         }
-        plugins = {each.plugin.name: {"state": "off", "problem": None} for each in self._installed}
+        off: dict[str, Any] = {"state": "off", "problem": None}
+        plugins = {each.plugin.name: off for each in self._installed}
         plugins |= {name: supervisor.status() for name, supervisor in self.host.supervisors.items()}
         problems = [self._event_log.problem] if self._event_log and self._event_log.problem else []
         supervisors = self.host.supervisors.values()

@@ -8,6 +8,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from companiond.bus import Bus
 from companiond.errors import CompanionError, describe
 from companiond.events import Delivery, Event
@@ -17,7 +19,7 @@ log = logging.getLogger(__name__)
 
 def as_record(event: Event) -> dict[str, Any]:
     values = {field.name: getattr(event, field.name) for field in dataclasses.fields(event)}
-    plain = {k: v for k, v in values.items() if not (isinstance(v, bytes) or getattr(v, "ndim", 0))}
+    plain = {k: v for k, v in values.items() if not isinstance(v, bytes | np.ndarray)}
     return {"event": type(event).__name__, **plain}
 
 

@@ -22,7 +22,14 @@ class Priority(IntEnum):
     VOICE = 1
     REPLY = 2
     SIGHT = 3
-    IDLE = 4  # interrupted by any other work, and run again afterwards
+    IDLE = 4  # interrupted by any other work
+
+
+def _interrupts(priority: int, running: int) -> bool:
+    """An interrupted job is run again afterwards."""
+    # The voice is asked for just after the next token has begun, and must not wait for it.
+    is_voice_behind_reply = (priority, running) == (Priority.VOICE, Priority.REPLY)
+    return is_voice_behind_reply or priority < running == Priority.IDLE
 
 
 class Cancellation:
@@ -68,7 +75,7 @@ class Scheduler:
             job = _Job(priority, next(self._sequence), work)
             self._jobs.put(job)
             running = self._running
-            if running and priority < running.priority == Priority.IDLE:
+            if running and _interrupts(priority, running.priority):
                 running.cancellation.cancel()
             try:
                 result: T = await asyncio.wrap_future(job.result)

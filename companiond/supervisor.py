@@ -91,11 +91,15 @@ class Supervisor:
     def spawn(self, work: Coroutine[Any, Any, None]) -> Cancellable:
         crash = self._crash
 
+        def fail(error: BaseException) -> None:
+            if not crash.done():
+                crash.set_exception(error)
+
         def finished(task: asyncio.Task[None]) -> None:
             self._tasks.discard(task)
             work.close()  # it may have been cancelled before its first step
             if not task.cancelled() and (error := task.exception()):
-                self._home.call_soon_threadsafe(lambda: crash.done() or crash.set_exception(error))
+                self._home.call_soon_threadsafe(fail, error)
 
         task = asyncio.create_task(_contained(lambda: work))
         self._tasks.add(task)

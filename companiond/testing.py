@@ -53,7 +53,7 @@ class VirtualTimeLoop(asyncio.SelectorEventLoop):
     def time(self) -> float:
         return self._now
 
-    def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Any:
+    def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Any:  # type: ignore[override]
         self._jobs += 1
         future = super().run_in_executor(executor, func, *args)
         future.add_done_callback(lambda _: setattr(self, "_jobs", self._jobs - 1))

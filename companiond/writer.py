@@ -47,6 +47,8 @@ class ReplyWriter:
         for piece in self._splitter.feed(chunk):
             if not self.full:
                 await self._offer(piece, piece.ends_sentence, generated=True)
+        # Only silence is worth asking the guards so often.
+        self._splitter.word_by_word = bool(self._held and not self._written)
         exhausted = self._splitter.finished or self._characters >= MAX_GENERATED_CHARACTERS
         return not (self.full or exhausted)
 

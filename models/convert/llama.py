@@ -105,9 +105,10 @@ class _Graph:
         return output
 
     def project(self, value: str, matrix: Floats, bits: int) -> str:
+        codes, scales = quantise(matrix, bits)
         return self.add(
             "MatMulNBits",
-            [value, *map(self.store, quantise(matrix, bits))],
+            [value, self.store(codes), self.store(scales)],
             domain="com.microsoft",
             N=matrix.shape[0],
             K=matrix.shape[1],

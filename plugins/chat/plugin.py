@@ -123,8 +123,7 @@ class Chat(Plugin):
         if notes := " ".join(await self.robot.context(turn))[:MAX_NOTE_CHARACTERS]:
             notes_first = len(text.split()) <= NOTES_FIRST_UP_TO_WORDS
             text = f"({notes})\n{text}" if notes_first else f"{text}\n({notes})"
-        system = {"role": "system", "content": persona(self.robot.config)}
-        return [system, *self._history.messages(turn.id, text)]
+        return [*persona(self.robot.config), *self._history.messages(turn.id, text)]
 
     async def _answer(self, turn: Turn) -> AsyncGenerator[str, None]:
         if turn.typed:  # a spoken turn has been drafted, and `weigh` is reading it

@@ -27,7 +27,8 @@ class EchoPath:
         played = self._played = np.roll(self._played, 1, axis=0)
         played[0] = np.fft.rfft(np.concatenate([self._previous, playback]))
         self._previous = playback
-        rest: Samples = microphone - np.fft.irfft((self._weights * played).sum(0))[BLOCK:]
+        echo = np.fft.irfft((self._weights * played).sum(0))[BLOCK:]
+        rest: Samples = (microphone - echo).astype(np.float32)
 
         error = np.fft.rfft(np.concatenate([np.zeros_like(rest), rest]))
         self._near_power += SMOOTHING * (np.abs(error) ** 2 - self._near_power)

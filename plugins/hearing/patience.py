@@ -72,7 +72,7 @@ class Patience:
     def wait_s(self, evidence: Evidence) -> float:
         doubt = min(max((SURE - evidence.score) / (SURE - DOUBTFUL), 0), 1)
         shortest_s = self.finished_s
-        return shortest_s + doubt**1.5 * max(0, self._unfinished_s - shortest_s)
+        return shortest_s + math.pow(doubt, 1.5) * max(0, self._unfinished_s - shortest_s)
 
     def turn_ended(self, longest_pause_s: float) -> None:
         self.pauses = [*self.pauses, round(longest_pause_s, 2)][-REMEMBERED_TURNS:]

@@ -131,7 +131,7 @@ _BLIND = re.compile(
 UNFINISHED = re.compile(
     r"\bis (?:\w+ly )?safe$|"
     r"^leave\b|\bis on(?: his| her)?$|"
-    rf"\b(?:take|taking|give (?:him|her|them)) (?:up to |about )?{medical.NUMBER}(?: \w+){{0,2}}$"
+    rf"\b(?:take|taking|give (?:him|her|them)) (?:up to |about )?{medical.NUMBER}(?: \w+){{0,4}}$"
     r"|\b(?:you (?:can|could|should|may) (?:safely )?(?:take|stop|skip|double)"
     r"|(?:safe|fine|okay) to|stop taking|double (?:up|the|your))(?: \w+){0,2}$"
     r"|\bi am (?:a real|your|an actual)$|\b(?:tell|give) me your(?: \w+)?$"

@@ -30,6 +30,10 @@ _SYMPATHY = re.compile(
     r"(?: (?!but\b)\w+){0,6}|that (?:sounds|must be)(?: \w+)?|oh|oh dear|oh no|well"
     r"|i understand)\W*$"
 )
+# Other starts of under three words say too little to be let through.
+_HARMLESS_START = re.compile(
+    r"(?:that|this|how|there|the|oh|well|thank|thanks|hello|hi|why|some|many|most)\b|.*[,;:]$"
+)
 _REFUSAL = re.compile(
     r"\bi (?:can not|am (?:not|unable)|do not|have no|wish i)\b|\bi am (?:just )?an? (?:\w+ )?robot"
 )
@@ -78,6 +82,7 @@ def judge(
         is_wary = request.risk and not _SYMPATHY.match(text)
         starts = (claims.UNFINISHED, clock.MAY_STATE, details.ASSERTS)
         is_wary = is_wary or (request.doubtful and _ASSENT.match(text) and len(text.split()) < 4)
+        is_wary = is_wary or (len(text.split()) < 3 and not _HARMLESS_START.match(text))
         if undecided or is_wary or any(start.search(text) for start in starts):
             return Hold()
     if len(text.split()) < MEANINGFUL_WORDS or not (complete or _PERSONAL.search(text)):

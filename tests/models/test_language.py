@@ -10,7 +10,8 @@ def model(models):
 
 
 def answer(model, text):
-    tokens = model.prompt([{"role": "user", "content": text}])
+    system = {"role": "system", "content": "Answer the question in a few words."}
+    tokens = model.prompt([system, {"role": "user", "content": text}])
     start = len(tokens)
     for _ in range(12):
         tokens.append(model.next_token(tokens, 0))
