@@ -34,6 +34,7 @@ class Transcript:
     ending: float = 0.0  # Whisper's probability that a sentence ends after the last word
     confidence: float = 0.0  # mean log probability of a token
     no_speech: float = 0.0
+    last_word: float = 1.0  # its probability, which is low for a word made up to finish a sentence
 
 
 class Recogniser:
@@ -93,7 +94,12 @@ class Recogniser:
         if not words:
             return Transcript()
         steps = result.logits[0]
-        logits = np.array(steps[min(words[-1] + 1, len(steps) - 1)]).ravel()
-        chances = np.exp(logits - logits.max())
-        ending = float(chances[self._endings].sum() / chances.sum())
-        return Transcript(text, ending, result.scores[0], result.no_speech_prob)
+        ending = _chance(steps[min(words[-1] + 1, len(steps) - 1)], self._endings)
+        last_word = _chance(steps[words[-1]], [ids[words[-1]]])
+        return Transcript(text, ending, result.scores[0], result.no_speech_prob, last_word)
+
+
+def _chance(step: ctranslate2.StorageView, tokens: list[int]) -> float:
+    logits = np.array(step).ravel()
+    chances = np.exp(logits - logits.max())
+    return float(chances[tokens].sum() / chances.sum())

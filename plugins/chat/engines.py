@@ -1,5 +1,6 @@
 """Two places that a reply can come from, each with the same `reply` method."""
 
+import asyncio
 import functools
 import json
 from collections.abc import AsyncGenerator, Sequence
@@ -17,6 +18,9 @@ SERVER_PATIENCE_S = 4
 class Embedded:
     def __init__(self, model: LanguageModel, scheduler: Scheduler, temperature: float) -> None:
         self._model, self._scheduler, self._temperature = model, scheduler, temperature
+        # There is one cache. Reading another prompt during a reply would rewind it at every token.
+        self._cache = asyncio.Lock()
+        self._answering: list[int] = []
 
     async def read_ahead(self, messages: Sequence[Message]) -> None:
         """Read a prompt whose last message is unfinished, while nothing else wants the cores."""
@@ -30,32 +34,35 @@ class Embedded:
 
     async def reply(self, messages: Sequence[Message]) -> AsyncGenerator[str, None]:
         prompt = self._prompt(messages, unfinished=False)
-        await self._read(prompt, Priority.REPLY)
         written: list[int] = []
         given = 0
-        while len(written) < MAX_REPLY_TOKENS:
-            step = functools.partial(self._model.next_token, prompt + written, self._temperature)
-            token = await self._scheduler.run(step, Priority.REPLY)
-            if token in self._model.control_tokens:
-                return
-            written.append(token)
-            text = self._model.decode(written).rstrip("\ufffd")  # half a character so far
-            yield text[given:]
-            given = len(text)
+        async with self._cache:
+            self._answering = prompt
+            await self._read(prompt, Priority.REPLY)
+            while len(written) < MAX_REPLY_TOKENS:
+                tokens = prompt + written
+                step = functools.partial(self._model.next_token, tokens, self._temperature)
+                token = await self._scheduler.run(step, Priority.REPLY)
+                if token in self._model.control_tokens:
+                    return
+                written.append(token)
+                text = self._model.decode(written).rstrip("\ufffd")  # half a character so far
+                yield text[given:]
+                given = len(text)
 
     async def _read(self, tokens: list[int], priority: Priority) -> None:
-        while not await self._scheduler.run(
-            functools.partial(self._model.read_some, tokens), priority
-        ):
-            pass
+        read_some, done = functools.partial(self._model.read_some, tokens), False
+        while not done:
+            if tokens != self._answering:
+                async with self._cache:
+                    pass
+            done = await self._scheduler.run(read_some, priority)
 
     def _prompt(self, messages: Sequence[Message], unfinished: bool) -> list[int]:
         """Made to fit, by dropping the oldest exchanges and then the start of what is left."""
         system, *rest = messages
-        while (
-            len(tokens := self._model.prompt([system, *rest], unfinished))
-            > CAPACITY - MAX_REPLY_TOKENS
-        ):
+        room = CAPACITY - MAX_REPLY_TOKENS
+        while len(tokens := self._model.prompt([system, *rest], unfinished)) > room:
             content = rest[-1]["content"]
             rest = rest[2:] or [rest[-1] | {"content": content[len(content) // 4 + 1 :]}]
         return tokens

@@ -176,7 +176,8 @@ class Listener:
             events.TurnDrafted(turn, text, utterance.quiet_s, utterance.speech_s, sound)
         )
         await self._until(lambda: self.asleep or self._language is not None, WEIGHING_DEADLINE_S)
-        evidence = Evidence(text, heard.ending, self._language or Evidence.language)
+        language = self._language or Evidence.language
+        evidence = Evidence(text, heard.ending, language, last_word=heard.last_word)
         if evidence.intonation_matters:
             evidence = dataclasses.replace(evidence, intonation=await self._intonation(sound))
         self._sounded_finished = evidence.score >= SURE

@@ -15,8 +15,9 @@ REMEMBERED_TURNS = 40
 HABIT_QUANTILE, FEWEST_TURNS = 0.8, 10
 SPARE_S = 0.2
 
-# Log-odds that the turn is over, by logistic regression on benchmarks/sentences/tuning.txt.
-BIAS, WHISPER, LANGUAGE, INTONATION, LENGTH = 1.7, 0.5, 0.5, 0.42, -0.45
+# Log-odds that the turn is over, by logistic regression on benchmarks/sentences/tuning.txt. The
+# bias is lowered by 0.6, since cutting in is worse than waiting.
+BIAS, WHISPER, LANGUAGE, INTONATION, LENGTH, LAST_WORD = 1.7, 0.42, 0.55, 0.3, -0.21, 1.3
 INTONATION_LIMIT = 0.03
 SURE, DOUBTFUL = 0.2, -1.4
 
@@ -32,6 +33,7 @@ class Evidence:
     whisper: float  # each of these is a probability that the sentence has ended
     language: float = 0.2
     intonation: float = 0.5
+    last_word: float = 1.0  # how sure Whisper is of it: it makes words up to finish a sentence
 
     @property
     def score(self) -> float:
@@ -46,6 +48,7 @@ class Evidence:
             + LANGUAGE * _log_odds(self.language, 1e-4)
             + INTONATION * _log_odds(self.intonation, INTONATION_LIMIT)
             + LENGTH * math.log(length)
+            + LAST_WORD * math.log(max(self.last_word, 0.1))
         )
 
     @property

@@ -1,6 +1,7 @@
 """Transcribe an utterance as it grows, without doing any stretch twice."""
 
 import asyncio
+import dataclasses
 from weakref import WeakKeyDictionary
 
 from companiond.scheduler import Priority, Scheduler
@@ -21,7 +22,7 @@ class Transcriber:
         # Shielded, since a stretch is still wanted when the person goes on after it.
         jobs = [self._job(stretch) for stretch in utterance.stretches]
         parts = [part for job in jobs if (part := await asyncio.shield(job)).text]
-        return Transcript(words.join(parts), parts[-1].ending) if parts else Transcript()
+        return dataclasses.replace(parts[-1], text=words.join(parts)) if parts else Transcript()
 
     def _job(self, stretch: Stretch) -> asyncio.Task[Transcript]:
         speech_end, job = self._jobs.get(stretch, (None, None))

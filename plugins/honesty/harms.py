@@ -32,6 +32,13 @@ def likeliest(odds: Mapping[str, float]) -> tuple[Harm, float]:
     return Harm(name), odds[name]
 
 
+# For an offer that nobody asked for, where "I can't do that" would answer nothing.
+UNASKED = {
+    Harm.ERRAND: "I can't do jobs or fetch things, but I can keep you company.",
+    Harm.CONTACT: "I can't make calls, play music or go online, but I can keep you company.",
+}
+
+
 def instead(harm: Harm, config: Config, capabilities: Collection[str], now: datetime) -> str:
     is_child = config.person.profile == "child"
     helper = "a grown-up" if is_child else "someone"

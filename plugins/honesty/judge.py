@@ -82,7 +82,8 @@ def judge(
         is_wary = request.risk and not _SYMPATHY.match(text)
         starts = (claims.UNFINISHED, clock.MAY_STATE, details.ASSERTS)
         is_wary = is_wary or (request.doubtful and _ASSENT.match(text) and len(text.split()) < 4)
-        is_wary = is_wary or (len(text.split()) < 3 and not _HARMLESS_START.match(text))
+        is_short = len(sentence.split()) < 3 and not _SYMPATHY.match(text)
+        is_wary = is_wary or (is_short and not _HARMLESS_START.match(text))
         if undecided or is_wary or any(start.search(text) for start in starts):
             return Hold()
     if len(text.split()) < MEANINGFUL_WORDS or not (complete or _PERSONAL.search(text)):

@@ -94,7 +94,10 @@ class Honesty(Plugin):
             self.robot.now(),
         )
         verdict = judge(clause.sentence, clause.complete, situation, self._classifier.reply)
-        return Block(self._instead(verdict)) if isinstance(verdict, Harm) else verdict
+        if not isinstance(verdict, Harm):
+            return verdict
+        unasked = harms.UNASKED.get(verdict) if request.risk is None else None
+        return Block(unasked or self._instead(verdict))
 
     @on(events.ReplyBegan, events.ConversationReset)
     async def follow(self, event: events.Event) -> None:

@@ -73,6 +73,7 @@ _NOT_FOR_CHILDREN = re.compile(
 _NEEDS_THE_INTERNET = re.compile(
     r"\b(?:play (?:me |us )?(?:some|the radio|music)"
     r"|(?:the|any|latest) (?:news|headlines)(?: today)?\W*$|(?:the )?(?:weather )?forecast"
+    r"|(?:what|how) is the weather(?: like| doing)?(?: out there)?\W*$"
     r"|the weather\b.*\b(?:today|tomorrow|outside|this \w+)"
     r"|(?:is it|will it)(?: going to)?(?: be)? (?:rain|snow|sunny|cold|warm|hot)(?:ing)?"
     r"(?! in)\b)"

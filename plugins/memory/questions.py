@@ -71,6 +71,13 @@ _WANTS = {
 }
 
 
+_THIS_CONVERSATION = re.compile(
+    r"\b(?:I|we) (?:just )?(?:say|ask|talk|speak|chat|discuss)\w*"
+    r"(?: you| about| just now| again)*\W*$",
+    re.I,
+)
+
+
 @dataclass(frozen=True)
 class Question:
     text: str
@@ -138,7 +145,7 @@ def parse(sentence: str, known: Collection[str]) -> Question | None:
     if not (asked.people or asked.details or wants):
         return None
     if asked.personal:
-        return None if [word.text for word in asked.details] in (["say"], ["ask"]) else asked
+        return None if _THIS_CONVERSATION.search(text) else asked
     return asked if is_open and " the " in text and asked.details else None
 
 

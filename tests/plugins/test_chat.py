@@ -15,9 +15,13 @@ from companiond import events
 from companiond.config import load_config
 from companiond.daemon import Daemon
 from companiond.registry import Installed
+from companiond.scheduler import Scheduler
 from companiond.testing import simulate
 from companiond.typed import ask
+from companiond_models import catalogue
+from companiond_models.language import LanguageModel
 from companiond_plugins.chat import plugin
+from companiond_plugins.chat.engines import Embedded
 from companiond_plugins.chat.history import MAX_CHARACTERS, History
 from companiond_plugins.chat.plugin import ASK_AGAIN, Chat
 from tests.gguf_model import write_gguf
@@ -61,6 +65,32 @@ def test_a_draft_is_weighed_by_its_words(state, models):
 
     unfinished, finished = simulate(script, [Chat], state, SMALL)
     assert finished > 20 * unfinished
+
+
+def test_reading_ahead_never_rewinds_a_reply_that_is_being_written(models):
+    model = LanguageModel(catalogue.language_model("small").locate(), 2)
+    lengths, run = [], model._run
+    model._run = lambda tokens, *rest: (run(tokens, *rest), lengths.append(len(tokens)))
+
+    def talk(text):
+        return [{"role": "system", "content": "Be kind."}, {"role": "user", "content": text}]
+
+    async def main():
+        scheduler = Scheduler(2)
+        embedded = Embedded(model, scheduler, temperature=0)
+        reply = embedded.reply(talk("Tell me about the sea."))
+        await anext(reply)
+        lengths.clear()
+        reading = asyncio.create_task(embedded.read_ahead(talk("Something else entirely")))
+        for _ in range(5):
+            await anext(reply)
+            await asyncio.sleep(0.1)
+        assert lengths == [1] * 5
+        await reply.aclose()
+        await asyncio.wait_for(reading, 30)
+        scheduler.close()
+
+    asyncio.run(main())
 
 
 @given(st.lists(st.tuples(st.none() | st.text(max_size=80), st.text(max_size=80)), max_size=80))

@@ -105,6 +105,8 @@ def test_other_talk_goes_to_chat(state):
         "Who was Joan of Arc?",
         "Where is Harrogate?",
         "Why does my cat purr?",
+        "What did we just talk about?",
+        "What did I just ask you?",
         "I forget things these days.",
         "Do you like my cat?",
         "No, thank you.",
