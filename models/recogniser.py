@@ -26,6 +26,7 @@ FIRST_QUIET_STATE = 400
 TOKENS_PER_S = 8
 LOOPING_RATIO = 2.2
 PEAK = 0.5
+NEARLY = 0.2
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Recogniser:
         )
         self._suppressed = list(get_suppressed_tokens(self._tokens, [-1]))
         self._endings = [self._tokens.encode(mark)[0] for mark in ".?!"]
+        self._breaks = [self._tokens.eot, *(self._tokens.encode(m)[0] for m in ("...", "-", "--"))]
         hiss = np.random.default_rng(0).normal(0, 3e-4, SPEECH_RATE).astype(np.float32)
         self._quiet = self._encode(hiss, FULL_FRAMES)
 
@@ -96,6 +98,9 @@ class Recogniser:
         steps = result.logits[0]
         ending = _chance(steps[min(words[-1] + 1, len(steps) - 1)], self._endings)
         last_word = _chance(steps[words[-1]], [ids[words[-1]]])
+        # Whisper likes to finish a broken-off sentence, and shows it by nearly not doing so.
+        if len(words) > 1 and _chance(steps[words[-1]], self._breaks) > NEARLY * last_word:
+            ending = 0
         return Transcript(text, ending, result.scores[0], result.no_speech_prob, last_word)
 
 

@@ -23,6 +23,8 @@ LONGEST_TURN_S = 90
 BACKGROUND_TURN_S, BACKGROUND_WAIT_S, BACKGROUND_DANGLING_WAIT_S = 20, 0.35, 1.5
 MUMBLE_S = 0.65  # of clear speech, which is about a second of talk
 MUMBLE_WAIT_S = 1.0
+# For a while after a question, even a clipped "no" that gives no words is a turn.
+ANSWER_S, ANSWER_DUE_S = 0.08, 5
 DISMISS_AFTER_S = 0.35
 # A sudden sound pauses the robot for this long, for speech to be confirmed.
 CONFIRM_S = 0.2
@@ -64,6 +66,7 @@ class Listener:
         self._last_activity = Activity.QUIET
         self._last_speech_at = self._cut_off_until = 0.0
         self._cut_off_pause_s: float | None = None
+        self._answer_due_until = 0.0
 
     def hear(self, block: Samples, activity: Activity) -> None:
         self._now += BLOCK_S
@@ -106,6 +109,8 @@ class Listener:
                 self._robot_talking = event.turn
             case events.ReplyEnded() if event.turn == self._robot_talking:
                 self._robot_talking = None
+                asked = event.complete and event.turn == self._question
+                self._answer_due_until = self._now + ANSWER_DUE_S * asked
         self._tick.set()
 
     @property
@@ -152,7 +157,8 @@ class Listener:
         utterance = self._utterance
         heard = await self._read(utterance)
         text = heard.text[:MAX_TURN_CHARACTERS]
-        if not text and sum(each.clear_s for each in utterance.stretches) >= MUMBLE_S:
+        enough_s = ANSWER_S if self._now < self._answer_due_until else MUMBLE_S
+        if not text and sum(each.clear_s for each in utterance.stretches) >= enough_s:
             await self._quiet_for(MUMBLE_WAIT_S)
             return self._end(events.new_turn(), "")
         asked = self._question is not None and self._question == self._robot_talking

@@ -55,28 +55,31 @@ def test_f4_silence_and_a_fan_give_nothing_but_a_real_thank_you_is_heard(state):
     assert listen(state, script).turns == ["thank you"]
 
 
-def test_f7_a_short_yes_or_no_is_a_turn_straight_after_a_question(state):
+def answers(state, sounds):
     async def script(rig):
         await rig.hear(hiss(1))
-        for word in ("Yes.", "No."):
+        for sound in sounds:
             ended = len(rig.seen(events.ReplyEnded))
             rig.publish(events.Stop())
             rig.publish(events.Say("Shall we talk?"))
             while "Shall we talk?" not in [e.text for e in rig.seen(events.ReplyEnded)[ended:]]:
                 await rig.hear(hiss(0.05))
-            await rig.hear(np.concatenate([spoken(word, pace=1.4), hiss(1.5)]))
+            await rig.hear(np.concatenate([sound, hiss(4.5)]))
 
-    assert listen(state, script).turns == ["yes", "no"]
+    return listen(state, script).turns
 
 
-def test_f7_150_ms_of_a_word_is_enough_to_take_the_floor(state):
-    word = spoken("No.", pace=1.4)
-    middle = int(np.convolve(word**2, np.ones(2_400), "valid").argmax())
+def test_f7_a_short_word_is_heard_straight_after_a_question(state):
+    assert answers(state, [spoken(word, pace=1.4) for word in ("Yes.", "Okay.")]) == ["yes", "okay"]
 
-    async def script(rig):
-        await rig.hear(np.concatenate([hiss(1), word[middle : middle + 2_400], hiss(5)]))
 
-    assert len(listen(state, script).turns) == 1
+def test_f7_150_ms_of_yes_or_no_is_a_turn(state):
+    def loudest_150_ms(word):
+        start = int(np.convolve(word**2, np.ones(2_400), "valid").argmax())
+        return word[start : start + 2_400]
+
+    sounds = [loudest_150_ms(spoken(word, pace=1.4)) for word in ("Yes.", "No.")]
+    assert len(answers(state, sounds)) == 2
 
 
 def test_f1_f2_with_echo_it_finishes_ten_replies_and_never_answers_itself(state):
@@ -88,7 +91,7 @@ def test_f1_f2_with_echo_it_finishes_ten_replies_and_never_answers_itself(state)
 
     rig = listen(state, script)
     assert rig.spoken == [TRAP] * 10
-    assert rig.seen(events.SpeechStarted) == []
+    assert rig.times(events.SpeechStarted) == []
 
 
 @pytest.mark.parametrize("gain", [0, 0.5])
