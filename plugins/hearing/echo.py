@@ -9,6 +9,7 @@ where that works well enough.
 from collections import deque
 from typing import NamedTuple
 
+import numpy as np
 from pywebrtc_audio import EchoCanceller
 
 from companiond.events import SAMPLE_RATE, Samples
@@ -19,6 +20,8 @@ ECHO_BLOCKS = 70  # buffers, a wireless speaker and the room's ring together
 PLAYING = 0.003
 ON_ITS_WAY_BLOCKS = 20
 TRUSTED_AFTER_BLOCKS = 30
+# In the first sound after a start, the canceller lets echo through while it finds the delay.
+SETTLING_BLOCKS = 140
 MARGIN = 8
 HOLD_BLOCKS = 15
 # With this little coupling, the echo is lost in the microphone's own noise.
@@ -39,7 +42,7 @@ class EchoRemover:
         self._path, self._path_fits = EchoPath(), False
         self._left_over: deque[float] = deque(maxlen=100)
         self._coupling: float | None = None
-        self._playing_for = self._hold = 0
+        self._playing_for = self._played_in_all = self._hold = 0
 
     def process(self, microphone: Samples, playback: Samples) -> Cleaned:
         cancelled: Samples = self._canceller.process(microphone, playback)
@@ -49,6 +52,9 @@ class EchoRemover:
             self._playing_for = 0
             return Cleaned(microphone, microphone)
         self._playing_for += 1
+        self._played_in_all += 1
+        if self._played_in_all < SETTLING_BLOCKS:
+            cancelled = np.zeros_like(cancelled)
         heard, subtracted = level(microphone), self._path.subtract(microphone, playback)
         if self._playing_for > ON_ITS_WAY_BLOCKS and self._played[-1] > PLAYING:
             self._learn(heard / loudest, level(subtracted) / (heard + 1e-9))
