@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 from collections.abc import AsyncGenerator
 
 from pydantic import Field, HttpUrl, SecretStr
@@ -22,8 +23,8 @@ from companiond_plugins.chat.persona import persona
 ASK_AGAIN = "Sorry, I didn't catch that. Could you say it again?"
 SERVER_RETRY_S = 10
 MAX_NOTE_CHARACTERS = 600
-# Notes work best ahead of the person's words, but a late change there means rereading them all.
-NOTES_FIRST_UP_TO_WORDS = 30
+# Notes go ahead of the person's words, so a late change in them means rereading the whole turn.
+NOTES_FROM_WORDS = 20
 
 
 class ServerSettings(Settings):
@@ -120,9 +121,10 @@ class Chat(Plugin):
 
     async def _messages(self, turn: Turn) -> list[Message]:
         text = turn.text
+        if not turn.typed:
+            turn = dataclasses.replace(turn, text=" ".join(text.split()[:NOTES_FROM_WORDS]))
         if notes := " ".join(await self.robot.context(turn))[:MAX_NOTE_CHARACTERS]:
-            notes_first = len(text.split()) <= NOTES_FIRST_UP_TO_WORDS
-            text = f"({notes})\n{text}" if notes_first else f"{text}\n({notes})"
+            text = f"({notes})\n{text}"
         return [*persona(self.robot.config), *self._history.messages(turn.id, text)]
 
     async def _answer(self, turn: Turn) -> AsyncGenerator[str, None]:
