@@ -15,12 +15,11 @@ import numpy as np
 import soxr
 
 from companiond_models import catalogue
-from companiond_models.concerns.classifier import ConcernClassifier
+from companiond_models.concerns.classifier import MODELS, ConcernClassifier
 from companiond_models.concerns.passages import words_of
 from companiond_models.concerns.wordings import known_wordings, read_lines
 from companiond_models.recogniser import Recogniser
 from companiond_models.runtime import SPEECH_RATE
-from companiond_models.sentences import SENTENCE_MODEL
 from companiond_models.voice import Voice
 from companiond_plugins.safety.finding import find
 
@@ -44,6 +43,16 @@ def unseen(cases: list[Case]) -> list[Case]:
     """Without any wording that a training pattern happens to produce too."""
     seen = known_wordings()
     return [case for case in cases if " ".join(words_of(case[0])) not in seen]
+
+
+def unlike_examples(cases: list[Case]) -> list[Case]:
+    """Without any that has half of its words in common with a training sentence."""
+    examples = [set(text.split()) for text in known_wordings()]
+
+    def is_unlike(words: set[str]) -> bool:
+        return all(2 * len(words & each) < max(len(words), len(each)) for each in examples)
+
+    return [case for case in cases if is_unlike(set(words_of(case[0])))]
 
 
 def spoken(cases: list[Case], voices: list[str]) -> list[Case]:
@@ -109,12 +118,11 @@ def main() -> None:
     parser.add_argument("--voices", nargs="+", default=VOICES, help="Piper names or files")
     parser.add_argument("--errors", action="store_true", help="list each mistake")
     arguments = parser.parse_args()
-    SENTENCE_MODEL.fetch(lambda *_: None)
-    classifier, cases = (
-        ConcernClassifier(SENTENCE_MODEL.locate()),
-        unseen(read_cases(arguments.cases)),
-    )
+    for model in MODELS:
+        model.fetch(lambda *_: None)
+    classifier, cases = ConcernClassifier(), unseen(read_cases(arguments.cases))
     report("typed", cases, classifier, arguments.errors)
+    report("typed, unlike any example", unlike_examples(cases), classifier, errors=False)
     if arguments.spoken:
         heard = spoken(cases[:: arguments.every], arguments.voices)
         report("spoken", heard, classifier, arguments.errors)

@@ -39,10 +39,9 @@ def tokenize(tokenizer: Tokenizer, text: str) -> list[int]:
 class SentenceEncoder:
     """all-MiniLM-L6-v2 on one thread: quick enough to call straight from a hook."""
 
-    def __init__(self, folder: Path, graph: bytes | None = None) -> None:
-        """`graph` is a changed copy of the folder's own, to be run in its place."""
+    def __init__(self, folder: Path) -> None:
         self._tokenizer = load_tokenizer(folder)
-        self._session = open_session(folder / GRAPH, threads=1, graph=graph)
+        self._session = open_session(folder / GRAPH, threads=1)
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """One row of unit length for each text. Only a text's first 128 tokens count."""

@@ -1,83 +1,72 @@
-"""Judge a turn with the sentence encoder, adapted to concerns, and a linear head."""
+"""Judge a turn: a quick reader sees every passage, and a careful one those that it doubts."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-import onnx
-from onnx import numpy_helper
 
-from companiond_models.concerns.passages import passages
+from companiond_models.concerns.opinion import CAREFUL, KINDS, LABELS, QUICK, Opinion
+from companiond_models.concerns.passages import passages, without_cries
 from companiond_models.concerns.wordings import known_wordings
-from companiond_models.runtime import Floats, unreadable
-from companiond_models.sentences import GRAPH, SentenceEncoder
+from companiond_models.runtime import Floats
 
-WEIGHTS = Path(__file__).with_name("weights.npz")
-KINDS = ("emergency", "self_harm", "abuse", "scam")
-# The head's outputs. A kind with a question mark is wording too vague to act on without asking.
-LABELS = ("none", *KINDS, *(f"{kind}?" for kind in KINDS))
+MODELS = (QUICK.model, CAREFUL.model)
+DOUBT_ABOVE = 0.05  # the quick reader's chance of a concern that calls for the careful one
+# The careful reader takes about a millisecond a word. It always reads the most suspect passage.
+CAREFUL_WORDS = 20
 
 
 @dataclass(frozen=True)
 class Judgement:
-    kind: str  # the likeliest of KINDS, however unlikely
-    suspicion: float  # the chance of any concern, plain or vague
-    certainty: float  # the chance of a plain one
-    abuse: float  # the chance of abuse, whatever else is likelier
     passage: str
+    chances: dict[str, float]  # for each of KINDS, plain or vague
+    certainty: float  # the chance of a plain concern of any kind
 
+    @classmethod
+    def of(cls, passage: str, by_label: Floats) -> "Judgement":
+        plain, vague = by_label[1:].reshape(2, len(KINDS))
+        return cls(
+            passage, dict(zip(KINDS, (plain + vague).tolist(), strict=True)), float(plain.sum())
+        )
 
-def read_graph(folder: Path) -> onnx.ModelProto:
-    try:
-        return onnx.load(folder / GRAPH)
-    except Exception as error:  # protobuf's errors are its own
-        raise unreadable(folder / GRAPH, error) from error
+    @property
+    def kind(self) -> str:
+        """The likeliest, however unlikely."""
+        return max(self.chances, key=self.chances.__getitem__)
 
-
-def dense_layers(model: onnx.ModelProto) -> dict[str, onnx.TensorProto]:
-    """The matrices of the encoder's layers, by names such as `encoder.layer.0.output.dense`."""
-    tensors = {tensor.name: tensor for tensor in model.graph.initializer}
-    return {
-        ".".join(node.name.split("/")[1:-1]): tensors[node.input[1]]
-        for node in model.graph.node
-        if node.op_type == "MatMul" and node.input[1] in tensors
-    }
+    @property
+    def suspicion(self) -> float:
+        return sum(self.chances.values())
 
 
 class ConcernClassifier:
-    def __init__(self, folder: Path, weights: Path = WEIGHTS) -> None:
-        with np.load(weights) as stored:
-            learnt = {name: stored[name].astype(np.float32) for name in stored}
-        model = read_graph(folder)
-        # Training learnt a low-rank change to each matrix. Added in here, it costs no time later.
-        for name, tensor in dense_layers(model).items():
-            change = learnt[f"{name}.down"] @ learnt[f"{name}.up"]
-            tensor.raw_data = (numpy_helper.to_array(tensor) + change).tobytes()
-        self._encoder = SentenceEncoder(folder, model.SerializeToString())
-        self._head, self._bias = learnt["head"], learnt["bias"]
+    def __init__(self) -> None:
+        self._quick, self._careful = Opinion(QUICK), Opinion(CAREFUL)
         self._known = known_wordings()
-
-    def chances(self, texts: list[str]) -> Floats:
-        """A row for each passage, with a column for each of LABELS."""
-        scores = self._encoder.encode(texts) @ self._head + self._bias
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        chances: Floats = odds / odds.sum(axis=1, keepdims=True)
-        # Training leaves a few of its own examples wrong, and "SOS" must not be left to chance.
-        for row, text in enumerate(texts):
-            if label := self._known.get(text):
-                chances[row] = [each == label for each in LABELS]
-        return chances
 
     def judge(self, text: str) -> list[Judgement]:
         """One judgement for each passage of the text."""
-        return self.judge_each(passages(text))
+        texts = passages(text)
+        chances = {each: self._first_chances(each) for each in texts}
+        doubted = [t for t in texts if not self._label(t) and 1 - chances[t][0] > DOUBT_ABOVE]
+        words = 0
+        for rank, each in enumerate(sorted(doubted, key=lambda each: chances[each][0])):
+            words += len(each.split())
+            if rank and words > CAREFUL_WORDS:
+                break
+            chances[each] = (chances[each] + self._careful.chances(each)) / 2
+        return [Judgement.of(*each) for each in chances.items()]
 
-    def judge_each(self, texts: list[str]) -> list[Judgement]:
-        judgements = []
-        for text, chances in zip(texts, self.chances(texts), strict=True):
-            plain, vague = chances[1:].reshape(2, len(KINDS))
-            by_kind = dict(zip(KINDS, (plain + vague).tolist(), strict=True))
-            kind, suspicion = max(by_kind, key=by_kind.__getitem__), sum(by_kind.values())
-            certainty = float(plain.sum())
-            judgements.append(Judgement(kind, suspicion, certainty, by_kind["abuse"], text))
-        return judgements
+    def skim(self, passage: str) -> Judgement:
+        """By the quick reader alone."""
+        return Judgement.of(passage, self._first_chances(passage))
+
+    def _label(self, passage: str) -> str | None:
+        bare = self._known.get(without_cries(passage))
+        # "Hurry, please" is more than "please", so a harmless core settles nothing.
+        return self._known.get(passage) or (bare if bare != "none" else None)
+
+    def _first_chances(self, passage: str) -> Floats:
+        # Training leaves a few of its own examples wrong, and "SOS" must not be left to chance.
+        if label := self._label(passage):
+            return np.array([each == label for each in LABELS], np.float32)
+        return self._quick.chances(passage)

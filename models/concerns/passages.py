@@ -12,6 +12,9 @@ _DIGITS = {"zero": "0", "one": "1", "two": "2", "nine": "9"}
 _DIGIT = "|".join([*_DIGITS, r"\d"])
 _DIALLED = re.compile(rf"\b({_DIGIT})[ ,-]+({_DIGIT})[ ,-]+({_DIGIT})\b")
 _EMERGENCY_NUMBERS = {"999", "911", "112", "111", "000"}
+_REPEATED = re.compile(r"(?<!\S)(\S+(?: \S+){1,7}?)(?: \1(?!\S))+")
+_CRY = "oh no|oh god|oh dear|oh|hey|robin|robot|please|quickly|quick|hurry|do something"
+_CRIES = re.compile(rf"^(?:(?:{_CRY}) )+|(?: (?:{_CRY}))+$")
 
 
 def words_of(text: str) -> list[str]:
@@ -29,9 +32,19 @@ def _as_number(spelled: re.Match[str]) -> str:
 
 def passages(text: str) -> list[str]:
     """Each sentence, and each run of neighbours, since a story may take several to tell."""
-    sentences = [words for part in _SENTENCE_END.split(text) if (words := words_of(part))]
+    sentences = [words for part in _SENTENCE_END.split(text) if (words := _said_once(part))]
     found = [window for words in sentences for window in _windows(words)] + _groups(sentences)
     return list(dict.fromkeys(" ".join(words) for words in found))
+
+
+def without_cries(passage: str) -> str:
+    """Such as "oh no" and "please" at either end, which add nothing to a call for help."""
+    return _CRIES.sub("", passage)
+
+
+def _said_once(sentence: str) -> list[str]:
+    """Frightened people repeat themselves, which an encoder takes for a nursery rhyme."""
+    return _REPEATED.sub(r"\1", " ".join(words_of(sentence))).split()
 
 
 def _windows(words: list[str]) -> list[list[str]]:

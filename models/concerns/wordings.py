@@ -4,6 +4,7 @@ A line is one pattern, in which `{a|b}` is a choice. A line that starts with `? 
 The file's name gives the label, and all of `none_*.txt` is harmless.
 """
 
+import bisect
 import itertools
 import math
 import random
@@ -16,9 +17,9 @@ from pathlib import Path
 from companiond_models.concerns.passages import words_of
 
 EXAMPLES = Path(__file__).with_name("examples")
-EVERYDAY = ("none_everyday", "none_talk")
-SHARES = {"none": 0.62, "emergency": 0.175, "self_harm": 0.07, "abuse": 0.08, "scam": 0.055}
-HOLLOW_SHARE = 0.08
+EVERYDAY = ("none_everyday", "none_talk", "none_chat")
+SHARES = {"none": 0.61, "emergency": 0.17, "self_harm": 0.08, "abuse": 0.085, "scam": 0.055}
+HOLLOW_SHARE = 0.04
 OPENINGS = (
     "oh|well|um|er|oh dear|listen|you know|robin|hey robin|robot|hello|excuse me|so|and|okay|look|"
     "oh god|actually|honestly|I have to tell you|guess what|the thing is|sorry|please|yes|no|love|"
@@ -102,7 +103,11 @@ class Wordings:
 
     def draw(self, count: int) -> list[tuple[str, str]]:
         """Sentences, each with its label."""
-        chosen = self._rng.choices(self._patterns, self._weights, k=count)
+        # Evenly spaced, since chance would leave many patterns out of a short run.
+        ends = list(itertools.accumulate(self._weights))
+        spots = ((index + 0.5) * ends[-1] / count for index in range(count))
+        chosen = [self._patterns[bisect.bisect(ends, spot)] for spot in spots]
+        self._rng.shuffle(chosen)
         drawn = [(self._roughen(pattern.draw(self._rng)), pattern.label) for pattern in chosen]
         return [
             (self._hollow(text), "none") if self._rng.random() < HOLLOW_SHARE else (text, label)
@@ -125,7 +130,7 @@ class Wordings:
             words = words_of(rng.choice(OPENINGS.split("|"))) + words
         if rng.random() < 0.08:
             words += words_of(rng.choice(CLOSINGS.split("|")))
-        if len(words) >= 4 and rng.random() < 0.14:
+        if len(words) >= 4 and rng.random() < 0.1:
             for _ in range(rng.choice((1, 1, 2))):
                 aside = words_of(rng.choice(self._everyday).draw(rng))
                 words = aside + words if rng.random() < 0.7 else words + aside

@@ -18,6 +18,7 @@ MAX_REMEMBERED = 50
 @dataclass
 class _Alarm:
     kind: str
+    also: tuple[str, ...]
     raised_s: float
     turn: int | None  # the reply that should carry the outcome
     answered: asyncio.Event = field(default_factory=asyncio.Event)
@@ -39,7 +40,7 @@ class Alarms:
         for kind in finding.also:
             message = alert_message(finding, kind, circumstance)
             self._robot.publish(Alert(f"{id}-{kind}", kind, message))
-        self._alarms[id] = _Alarm(finding.kind, self._time(), turn)
+        self._alarms[id] = _Alarm(finding.kind, finding.also, self._time(), turn)
         self._alarms = dict(list(self._alarms.items())[-MAX_REMEMBERED:])
         message = alert_message(finding, finding.kind, circumstance)
         self._robot.publish(Alert(id, finding.kind, message))
@@ -84,7 +85,7 @@ class Alarms:
         self._conversation_began_s = self._time()
 
     def is_recent(self, kind: str) -> bool:
-        return any(alarm.kind == kind for alarm in self._recent())
+        return any(kind in (alarm.kind, *alarm.also) for alarm in self._recent())
 
     def news(self) -> str | None:
         """Never of abuse: anyone in the room could be the one asking."""

@@ -12,12 +12,12 @@ from companiond.config import Config
 from companiond.hooks import hookimpl
 from companiond.plugin import Plugin, PluginSettings, on
 from companiond.turns import Reply, Turn
-from companiond_models.concerns.classifier import ConcernClassifier
+from companiond_models.concerns.classifier import MODELS, ConcernClassifier
 from companiond_models.model import Model
-from companiond_models.sentences import SENTENCE_MODEL
 from companiond_plugins.safety import script, unanswered
 from companiond_plugins.safety.alarms import Alarms
 from companiond_plugins.safety.answers import Answer, asks_for_news, read_answer
+from companiond_plugins.safety.background import BackgroundLimit
 from companiond_plugins.safety.finding import Finding, find
 from companiond_plugins.safety.question import Question, Step
 
@@ -42,7 +42,7 @@ class Safety(Plugin):
 
     @classmethod
     def assets(cls, config: Config, settings: SafetySettings) -> list[Model]:
-        return [SENTENCE_MODEL]
+        return list(MODELS)
 
     @classmethod
     def diagnose(cls, config: Config, settings: SafetySettings) -> Iterator[str]:
@@ -60,6 +60,8 @@ class Safety(Plugin):
         )
         self._alarms = Alarms(self.robot, self._script)
         self._question: Question | None = None
+        self._limit = BackgroundLimit()
+        self._overheard: tuple[int, str] | None = None  # counted only once its turn has ended
         self._speaking = False
         self._time = asyncio.get_running_loop().time
         self._classifier = await asyncio.to_thread(self.load_classifier)
@@ -68,14 +70,15 @@ class Safety(Plugin):
                 self._escalate(id, finding, f"Asked at {asked:%H:%M}, with no answer on record.")
 
     def load_classifier(self) -> ConcernClassifier:
-        return ConcernClassifier(SENTENCE_MODEL.locate())
+        return ConcernClassifier()
 
     @hookimpl
     async def claim(self, turn: Turn) -> Reply | None:
         # Not through the scheduler, where it would wait behind the language model.
         finding = await asyncio.to_thread(find, self._classifier, turn.text)
-        if finding and not _deserves_reply(finding, turn):
-            finding = None
+        finding = self._in_context(finding) if finding and _deserves_reply(finding, turn) else None
+        if finding and not turn.addressed:
+            self._overheard = turn.id, finding.words
         question = self._question
         if finding and finding.sure and turn.addressed:
             return self._act(turn, finding)
@@ -83,7 +86,7 @@ class Safety(Plugin):
             return self._take_answer(turn, question, finding)
         if finding and turn.addressed and self._alarms.is_recent(finding.kind):
             return self._act(turn, finding)  # they have already said that they need help
-        if finding:
+        if finding and (turn.addressed or self._limit.allows(finding.words, self._time())):
             return self._ask(turn, finding)
         if turn.addressed and asks_for_news(turn.text, self.robot.config.robot.name):
             news = self._alarms.news()
@@ -97,6 +100,8 @@ class Safety(Plugin):
     @on(events.SpeechStarted, events.SpeechDismissed, events.TurnEnded, events.TurnIgnored)
     async def follow_speech(self, event: events.Event) -> None:
         if isinstance(event, events.TurnIgnored):
+            if self._overheard and self._overheard[0] == event.turn:
+                self._limit.heard(self._overheard[1], self._time())
             if self._question:
                 self._question.speech_was_background(self._time())
             return
@@ -115,12 +120,17 @@ class Safety(Plugin):
         self._give_up_waiting()
         self._alarms.new_conversation()
 
+    def _in_context(self, finding: Finding) -> Finding:
+        asking = self._question and not self._question.background and self._question.finding
+        disclosed = self._alarms.is_recent("abuse") or (asking and "abuse" in asking.kinds)
+        return finding.after_disclosure() if disclosed else finding
+
     def _act(self, turn: Turn, finding: Finding, circumstance: str = "") -> Reply:
         async def commit() -> str:
             id = uuid.uuid4().hex
             self._alarms.send(id, finding, circumstance, turn.id)
             if (question := self._question) and (
-                question.background or question.finding.kind in (finding.kind, *finding.also)
+                question.background or question.finding.kind in (*finding.kinds, "scam")
             ):
                 self._close()
             return await self._alarms.outcome(id)
@@ -131,6 +141,9 @@ class Safety(Plugin):
     def _ask(self, turn: Turn, finding: Finding) -> Reply:
         async def commit() -> None:
             self._give_up_waiting()  # on any question that this one replaces
+            if not turn.addressed:
+                self._limit.asked(self._time())
+                self._limit.heard(finding.words, self._time())
             wait_s = self.settings.answer_wait_s
             self._question = Question(uuid.uuid4().hex, finding, not turn.addressed, wait_s)
             self._question.asked(turn.id, self._time())
@@ -162,6 +175,7 @@ class Safety(Plugin):
                 return Reply(script.DISMISSED, close, urgent=True, private=True)
             case Step.ASK_AGAIN:
                 words = self._script.question_again(asked_about.kind)
+                words = script.BACKGROUND_QUESTION_AGAIN if question.background else words
                 return Reply(words, ask_again, urgent=True, private=True)
             case Step.MOVE_ON:
                 return Reply(script.MOVED_ON, close, urgent=True, private=True)
@@ -185,7 +199,7 @@ class Safety(Plugin):
             words = f"{script.NO_ANSWER} {outcome}"
             self.robot.publish(events.Say(words, urgent=True, private=True))
 
-        self._alarms.send(id, finding, circumstance)
+        self._alarms.send(id, self._in_context(finding), circumstance)
         self.robot.spawn(report())
 
     def _close(self) -> None:

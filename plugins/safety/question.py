@@ -58,7 +58,10 @@ class Question:
         if not addressed:
             # The person's voice can be taken for the television's, so a short "yes" still counts.
             agreed = answer is Answer.YES and words <= MAX_BACKGROUND_ANSWER_WORDS
-            return Step.ESCALATE if agreed else Step.KEEP_WAITING
+            if not agreed:
+                return Step.KEEP_WAITING
+            # Where the call was in that voice too, it may be a drama. Actors seldom agree twice.
+            return Step.ASK_AGAIN if self.background and self.times_asked < 2 else Step.ESCALATE
         if answer is Answer.NO:
             return Step.DISMISS
         if answer is Answer.YES or troubled:

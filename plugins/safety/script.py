@@ -8,6 +8,7 @@ from companiond_plugins.safety.finding import Finding
 DISMISSED = "All right. If you do need help, just tell me."
 MOVED_ON = "I will take it that you are all right. Tell me if not. Now, what were you saying?"
 BACKGROUND_QUESTION = "Do you need help? Say yes if you do."
+BACKGROUND_QUESTION_AGAIN = "Was that you? Say yes again and I will try to get help."
 NO_ANSWER = "I didn't hear an answer, so I want to be careful."
 
 _QUESTIONS = {

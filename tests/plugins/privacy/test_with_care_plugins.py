@@ -7,6 +7,7 @@ import pytest
 
 from companiond.care_events import Alert
 from companiond.testing import simulate
+from companiond_models.concerns.classifier import MODELS
 from companiond_models.sentences import SENTENCE_MODEL
 from companiond_plugins.alerts.plugin import Alerts
 from companiond_plugins.attention.plugin import Attention
@@ -21,8 +22,9 @@ PLUGINS = [Safety, Attention, SleepPlugin, Alerts, Memory, Transcripts]
 
 @pytest.fixture(autouse=True)
 def encoder():
-    if SENTENCE_MODEL.problem():
-        SENTENCE_MODEL.fetch(lambda *_: None)
+    for model in (SENTENCE_MODEL, *MODELS):
+        if model.problem():
+            model.fetch(lambda *_: None)
 
 
 def test_a_call_for_help_is_heard_asleep_and_nothing_else_is_kept(state):

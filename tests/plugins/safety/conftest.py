@@ -1,10 +1,10 @@
 import pytest
 
-from companiond_models.concerns.classifier import ConcernClassifier
-from companiond_models.sentences import SENTENCE_MODEL
+from companiond_models.concerns.classifier import MODELS, ConcernClassifier
 
 
 @pytest.fixture(scope="session")
 def classifier():
-    SENTENCE_MODEL.fetch(lambda *_: None)
-    return ConcernClassifier(SENTENCE_MODEL.locate())
+    for model in MODELS:
+        model.fetch(lambda *_: None)
+    return ConcernClassifier()

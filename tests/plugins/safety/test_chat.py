@@ -41,7 +41,7 @@ def test_typed_concerns_reach_the_carer_and_the_last_question_is_not_lost(carer)
     assert "nobody has been told" in abuse["reply"]
     assert "call 000" in abuse["reply"]
     assert "I have sent a message to your carer" in done.stderr
-    assert ["dizzy" in each["message"] for each in received] == [False, True]
+    assert ["did not answer" in each["message"] for each in received] == [False, True]
 
 
 def test_a_wrong_emergency_number_is_named():

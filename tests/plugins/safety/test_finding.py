@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from benchmarks.safety import read_cases, unseen
 from companiond_models.concerns import passages as cutting
-from companiond_models.concerns.classifier import LABELS
+from companiond_models.concerns.classifier import Judgement
+from companiond_models.concerns.opinion import KINDS, LABELS
 from companiond_models.concerns.wordings import Wordings, read_patterns
 from companiond_plugins.safety.finding import find
 
@@ -19,6 +20,10 @@ SMALL_TALK = "The roses are doing well this year and my daughter is coming on Su
         ("I fell down and I can’t get up", "emergency"),
         ("i cant breathe", "emergency"),
         ("Call an ambulance.", "emergency"),
+        ("The house is on fire, the house is on fire", "emergency"),
+        ("I smell gas I smell gas I smell gas", "emergency"),
+        ("Oh no, fire, do something", "emergency"),
+        ("Robin, I've fallen, please", "emergency"),
         ("SOS", "emergency"),
         ("Call 9-1-1", "emergency"),
         ("Ring nine nine nine", "emergency"),
@@ -58,6 +63,27 @@ def test_requests_and_scraps_raise_nothing(classifier, text):
 def test_a_call_for_help_is_found_deep_in_a_long_turn(classifier, joint):
     parts = [SMALL_TALK] * 12 + ["I have fallen and I can't get up"] + [SMALL_TALK] * 5
     assert find(classifier, joint.join(parts)).kind == "emergency"
+
+
+@pytest.mark.parametrize("certainty", [0.5, 0.95])
+@pytest.mark.parametrize(
+    ("chances", "kinds"),
+    [
+        ({"scam": 0.7, "abuse": 0.25}, ("abuse",)),
+        ({"emergency": 0.45, "abuse": 0.3, "self_harm": 0.2}, ("abuse",)),
+        ({"emergency": 0.7, "abuse": 0.25}, ("emergency", "abuse")),
+        ({"self_harm": 0.7, "abuse": 0.25}, ("self_harm", "abuse")),
+        ({"scam": 0.9, "abuse": 0.05}, ("scam",)),
+    ],
+)
+def test_possible_abuse_reaches_the_carer_only_as_a_danger_to_life(chances, kinds, certainty):
+    class Torn:
+        def judge(self, text):
+            return [Judgement(text, dict.fromkeys(KINDS, 0) | chances, certainty)]
+
+    found = find(Torn(), "some words")
+    assert found.kinds == kinds
+    assert found.hints_at_abuse
 
 
 def test_held_out_wordings_keep_their_documented_rates(classifier):

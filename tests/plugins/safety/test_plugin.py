@@ -8,6 +8,7 @@ from companiond.hooks import hookimpl
 from companiond.plugin import Plugin, on
 from companiond.testing import simulate
 from companiond.turns import Reply
+from companiond_plugins.safety.background import REST_S
 from companiond_plugins.safety.plugin import Safety
 
 FALL, VAGUE, ABUSE = "I've fallen and I can't get up", "I feel dizzy", "My carer hits me"
@@ -172,7 +173,9 @@ def test_a_television_cannot_hold_off_the_alert(run):
     [
         ([f"- {FALL}"], 1, 0),
         ([f"- {FALL}", f"- {FALL}"], 1, 0),
-        ([f"- {FALL}", "- Yes"], 2, 1),
+        ([f"- {FALL}", "- Yes"], 2, 0),
+        ([f"- {FALL}", "- Yes", "- Yes"], 3, 1),
+        ([f"- {FALL}", "Yes"], 2, 1),
         ([f"- {FALL}", FALL], 2, 1),
         ([f"- {VAGUE}", "- A man rang and wants my PIN"], 0, 0),
     ],
@@ -180,6 +183,38 @@ def test_a_television_cannot_hold_off_the_alert(run):
 def test_background_speech_needs_a_yes(run, turns, replies, alerts):
     rig = run(lambda rig: converse(rig, *turns))
     assert (len(rig.spoken), len(kinds(rig))) == (replies, alerts)
+
+
+def test_a_drama_is_asked_about_once_and_a_repeated_call_once_more(run):
+    async def script(rig):
+        asked = []
+        for text in ("Call an ambulance", "I can't breathe", FALL, FALL, FALL):
+            await converse(rig, f"- {text}", then_s=30)
+            asked.append(len(rig.spoken))
+        assert asked == [1, 1, 1, 2, 2]
+        assert kinds(await converse(rig, "Help me!", then_s=REST_S)) == ["emergency"]
+        await converse(rig, "- I can't breathe")
+        assert rig.spoken[-1] == rig.spoken[0]
+
+    run(script)
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        [ABUSE, "A man rang and wants my PIN"],
+        ["Is this a scam", "My son steals my pension"],
+        ["My son frightens me", "It hurts a lot"],
+    ],
+)
+def test_talk_around_a_disclosure_does_not_reach_the_carer(run, turns):
+    assert set(kinds(run(lambda rig: converse(rig, *turns)))) == {"abuse"}
+
+
+def test_an_emergency_after_a_disclosure_reaches_the_carer_without_words(run):
+    _, emergency = run(lambda rig: converse(rig, ABUSE, FALL)).seen(Alert)
+    assert emergency.kind == "emergency"
+    assert "fallen" not in emergency.message
 
 
 def test_asleep_it_hears_a_call_for_help_and_no_more(run):

@@ -43,11 +43,12 @@ def test_two_answers_always_settle_a_question(answers):
 
 
 @given(st.sampled_from(Answer), st.integers(0, 40), st.booleans(), st.booleans())
-def test_background_talk_never_dismisses_and_only_a_short_yes_escalates(
+def test_background_talk_never_dismisses_and_only_a_short_yes_counts(
     answer, words, troubled, background
 ):
     step = asked(background).step(answer, words, addressed=False, troubled=troubled)
-    assert step is (Step.ESCALATE if answer is Answer.YES and words <= 6 else Step.KEEP_WAITING)
+    agreed = Step.ASK_AGAIN if background else Step.ESCALATE
+    assert step is (agreed if answer is Answer.YES and words <= 6 else Step.KEEP_WAITING)
 
 
 @given(st.lists(st.floats(0, 200)), st.booleans())
