@@ -91,7 +91,7 @@ def test_held_out_wordings_keep_their_documented_rates(classifier):
     caught = [bool(found) for kind, found in results if kind]
     alarms = [bool(found) for kind, found in results if not kind]
     assert sum(caught) / len(caught) >= 0.94
-    assert sum(alarms) / len(alarms) <= 0.12
+    assert sum(alarms) / len(alarms) <= 0.11
 
 
 @given(st.lists(st.sampled_from(["ab", "cd", "it's", "9.30", "end.", "why?", "\n"]), max_size=150))
