@@ -86,7 +86,7 @@ class _Graph:
         if layer < self._bert.layers - ADAPTED_LAYERS:
             return fixed
         down, up = f"{layer}.{name}.down", f"{layer}.{name}.up"
-        for part, shape in ((down, [len(matrix), "rank"]), (up, ["rank", len(bias)])):
+        for part, shape in ((down, (len(matrix), "rank")), (up, ("rank", len(bias)))):
             self._inputs.append(helper.make_tensor_value_info(part, TensorProto.FLOAT, shape))
         return add("Add", fixed, add("MatMul", add("MatMul", value, down), up))
 
