@@ -5,9 +5,11 @@ encoder gets a short window, and the decoder is given the rest of the 30 s from 
 quiet room that is made once.
 """
 
+import dataclasses
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import ctranslate2
 import numpy as np
@@ -27,6 +29,7 @@ TOKENS_PER_S = 8
 LOOPING_RATIO = 2.2
 PEAK = 0.5
 NEARLY = 0.2
+DOUBTFUL_BELOW, BEAMS = -0.5, 5
 
 
 @dataclass(frozen=True)
@@ -56,18 +59,21 @@ class Recogniser:
         hiss = np.random.default_rng(0).normal(0, 3e-4, SPEECH_RATE).astype(np.float32)
         self._quiet = self._encode(hiss, FULL_FRAMES)
 
-    def transcribe(self, sound: Floats) -> Transcript:
-        """Up to 25 s of 16 kHz speech."""
+    def transcribe(self, sound: Floats, careful: bool = True) -> Transcript:
+        """Up to 25 s of 16 kHz speech. If `careful`, doubtful words get a beam search."""
         sound = sound * (PEAK / max(float(np.abs(sound).max()), 0.01))
         frames = min(FULL_FRAMES, max(FEWEST_FRAMES, len(sound) // FRAME + PADDING_FRAMES) // 2 * 2)
         quiet = self._quiet[:, max(frames // 2, FIRST_QUIET_STATE) :]
         most_tokens = round(10 + TOKENS_PER_S * len(sound) / SPEECH_RATE)
         states = np.concatenate([self._encode(sound, frames), quiet], axis=1)
-        return (
-            self._decode(states, most_tokens)
-            or self._decode(self._encode(sound, FULL_FRAMES), most_tokens)
-            or Transcript()
-        )
+        heard = self._decode(states, most_tokens)
+        if heard is None:
+            states = self._encode(sound, FULL_FRAMES)
+            heard = self._decode(states, most_tokens) or Transcript()
+        if careful and heard.confidence < DOUBTFUL_BELOW:
+            text, _ = self._generate(states, most_tokens, BEAMS)
+            return dataclasses.replace(heard, text=text or heard.text)
+        return heard
 
     def _encode(self, sound: Floats, frames: int) -> Floats:
         padded = np.pad(sound, (0, max(0, frames * FRAME - len(sound))))
@@ -76,22 +82,28 @@ class Recogniser:
             self._model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True)
         )
 
-    def _decode(self, states: Floats, most_tokens: int) -> Transcript | None:
-        """None if the decoder has fallen into a loop."""
+    def _generate(self, states: Floats, most_tokens: int, beams: int) -> tuple[str | None, Any]:
+        """The text, or None if the decoder has fallen into a loop, and its result in full."""
         (result,) = self._model.generate(
             ctranslate2.StorageView.from_array(states),
             [[*self._tokens.sot_sequence, self._tokens.no_timestamps]],
-            beam_size=1,
+            beam_size=beams,
             max_length=2 * most_tokens,  # CTranslate2 gives half of this to the output
             suppress_tokens=self._suppressed,
             return_scores=True,
-            return_logits_vocab=True,
+            return_logits_vocab=beams == 1,
             return_no_speech_prob=True,
         )
         ids = result.sequences_ids[0]
         text = self._tokens.decode(ids).strip()
-        if len(ids) >= most_tokens - 2 or get_compression_ratio(text) > LOOPING_RATIO:
+        loops = len(ids) >= most_tokens - 2 or get_compression_ratio(text) > LOOPING_RATIO
+        return None if loops else text, result
+
+    def _decode(self, states: Floats, most_tokens: int) -> Transcript | None:
+        text, result = self._generate(states, most_tokens, beams=1)
+        if text is None:
             return None
+        ids = result.sequences_ids[0]
         words = [i for i, token in enumerate(ids) if re.search(r"\w", self._tokens.decode([token]))]
         if not words:
             return Transcript()

@@ -14,9 +14,7 @@ Floats = npt.NDArray[np.float32]
 SPEECH_RATE = 16_000
 
 
-def open_session(
-    path: Path, threads: int, graph: bytes | None = None
-) -> onnxruntime.InferenceSession:
+def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
@@ -26,9 +24,7 @@ def open_session(
     # Workers that spin on after a call would fight the next model for the cores.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     try:
-        return onnxruntime.InferenceSession(
-            graph or path, options, providers=["CPUExecutionProvider"]
-        )
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no base class
         raise unreadable(path, error) from error
 
