@@ -1,0 +1,1 @@
+"""The `dynamixel` section of the config."""

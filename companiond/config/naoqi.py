@@ -1,0 +1,1 @@
+"""The `naoqi` section of the config."""

@@ -1,0 +1,1 @@
+"""A humanoid made of Dynamixel servos."""

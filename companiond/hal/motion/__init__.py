@@ -1,0 +1,1 @@
+"""What every moving body shares."""

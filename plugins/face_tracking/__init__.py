@@ -1,0 +1,1 @@
+"""Finds faces and turns the head to one."""

@@ -1,0 +1,1 @@
+"""Moves, and the motion that goes with talking."""
