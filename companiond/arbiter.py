@@ -123,7 +123,7 @@ class Arbiter:
             assert other.began
             is_current = other is self._current
             if began.heard is not None:
-                # The person has moved on, but urgent words that they have not yet heard still count.
+                # The person has moved on, but urgent words that they have not heard still count.
                 stale = other.sent > 0 or (other.began.heard is not None and not other.began.urgent)
             else:
                 stale = is_current and began.urgent and not other.began.urgent

@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from time import monotonic
 from typing import ClassVar
 
 import numpy as np
@@ -49,10 +50,12 @@ class SoundHeard(Event):
 
 @dataclass(frozen=True, eq=False)
 class FrameSeen(Event):
-    """A camera picture, in OpenCV's BGR order."""
+    """A camera picture, in OpenCV's BGR order, taken at `time` on `time.monotonic`'s clock."""
 
     delivery = Delivery.LATEST
     image: npt.NDArray[np.uint8]
+    time: float = field(default_factory=monotonic)
+    field_of_view: float = 1.13  # radians across the picture, whose pixels are square
 
 
 @dataclass(frozen=True)
@@ -225,4 +228,4 @@ class Cancel(CertainEvent):
 
 @dataclass(frozen=True)
 class Stop(CertainEvent):
-    """Fall silent now."""
+    """Fall silent and stop moving, now."""

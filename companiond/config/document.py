@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from companiond.config.schema import canonical
+from companiond.config.section import canonical
 from companiond.errors import CompanionError, describe
 
 MAX_BYTES = 256_000

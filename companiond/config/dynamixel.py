@@ -1,1 +1,7 @@
 """The `dynamixel` section of the config."""
+
+from companiond.config.section import Settings
+
+
+class DynamixelSettings(Settings):
+    pass

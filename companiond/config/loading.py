@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
 from companiond.config.document import Document
-from companiond.config.schema import Config, Settings, canonical
+from companiond.config.schema import Config
+from companiond.config.section import Settings, canonical
 from companiond.errors import CompanionError
 
 MAX_PROBLEMS_SHOWN = 10

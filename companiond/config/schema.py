@@ -1,45 +1,19 @@
 """The settings of the daemon itself. Each plugin declares its own."""
 
 import re
-from typing import Annotated, Any, Literal, get_origin
+from typing import Annotated, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
+from companiond.config.dynamixel import DynamixelSettings
+from companiond.config.naoqi import NaoqiSettings
+from companiond.config.section import Settings
 from companiond.config.times import HoursOfDay, parse_hours
 
+# Leaves the rest of a tenth of a second for a stop to reach the joint loop.
+LONGEST_BRAKING_S = 0.07
+
 Name = Annotated[str, StringConstraints(max_length=60, pattern=r"^[^\n<>]*$")]
-
-
-def canonical(key: object) -> str:
-    return re.sub(r"[-\s]+", "_", str(key).strip().lower())
-
-
-class Settings(BaseModel):
-    """A section of the config. Letter case is forgiven, and an empty value means the default."""
-
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, str_strip_whitespace=True
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _forgive_spelling(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return given
-        values = {canonical(key): value for key, value in given.items()}
-        for key, field in cls.model_fields.items():
-            if key in values and values[key] is None:
-                del values[key]
-            elif get_origin(field.annotation) is Literal and isinstance(values.get(key), str):
-                values[key] = values[key].strip().lower()
-        return values
 
 
 def _spoken(phrase: str) -> str:
@@ -69,6 +43,7 @@ class DeviceSettings(Settings):
     microphone: str = "default"
     speaker: str = "default"
     camera: str = "0"
+    camera_degrees: float = Field(65, ge=20, le=150)  # across the picture
 
 
 class ModelSettings(Settings):
@@ -76,11 +51,31 @@ class ModelSettings(Settings):
     threads: int | None = Field(None, ge=1, le=64)
 
 
+class LimitSettings(Settings):
+    max_speed: float = Field(2.0, ge=0.2, le=3)  # rad/s
+    max_acceleration: float = Field(30.0, ge=3, le=60)  # rad/s²
+    # What the robot may do without being asked.
+    unasked: frozenset[Literal["stand", "sit", "travel"]] = frozenset()
+
+    @model_validator(mode="after")
+    def _stops_in_time(self) -> Self:
+        if self.max_speed > self.max_acceleration * LONGEST_BRAKING_S:
+            raise ValueError(
+                "a joint could not stop within a tenth of a second. Keep max_speed at or below "
+                f"{LONGEST_BRAKING_S} times max_acceleration"
+            )
+        return self
+
+
 class Config(Settings):
     body: Annotated[str, StringConstraints(to_lower=True)] = "desktop"
+    simulate: bool = False
     robot: RobotSettings = RobotSettings()
     person: PersonSettings = PersonSettings()
     quiet_hours: HoursOfDay = parse_hours("22:00-7:00")
     devices: DeviceSettings = DeviceSettings()
+    limits: LimitSettings = LimitSettings()
+    dynamixel: DynamixelSettings = DynamixelSettings()
+    naoqi: NaoqiSettings = NaoqiSettings()
     models: ModelSettings = ModelSettings()
     plugins: Settings = Settings()  # one field for each installed plugin, added on loading

@@ -11,11 +11,12 @@ RETRY_EVERY_S = 1.0
 
 
 class Camera:
-    def __init__(self, name: str, bus: Bus) -> None:
+    def __init__(self, name: str, bus: Bus, field_of_view: float) -> None:
         self.problem: str | None = "not opened yet"
         self.tried = threading.Event()
         self._path = Path(f"/dev/video{name}" if name.isdigit() else name)
         self._bus = bus
+        self._field_of_view = field_of_view
         self._frames = 0
 
     def details(self) -> dict[str, object]:
@@ -53,7 +54,8 @@ class Camera:
                     working, image = capture.read()
                 if working:
                     self._frames += 1
-                    self._bus.publish(FrameSeen(image.astype("uint8", copy=False)))
+                    picture = image.astype("uint8", copy=False)
+                    self._bus.publish(FrameSeen(picture, field_of_view=self._field_of_view))
             if not working:
                 self.problem = f"{self._path} gives no picture. Is another program using it?"
         finally:

@@ -1,8 +1,10 @@
 """The `desktop` body: a plain computer's microphone, speaker and camera."""
 
 import asyncio
+import math
 import threading
 from collections.abc import Callable
+from typing import Protocol
 
 from companiond.bus import Bus
 from companiond.config import Config
@@ -14,17 +16,27 @@ FIRST_TRY_S = 5
 CLOSE_S = 1
 
 
+class CameraDriver(Device, Protocol):
+    tried: threading.Event  # set once it knows whether it works
+
+    def run(self, stopping: threading.Event) -> None:
+        """Publish pictures, on a thread of its own."""
+
+
 class Desktop:
-    def __init__(self, config: Config, bus: Bus) -> None:
+    """A robot that uses this computer's sound holds one of these, and may bring its own camera."""
+
+    def __init__(self, config: Config, bus: Bus, camera: CameraDriver | None = None) -> None:
         sound = SoundCard(config.devices.microphone, config.devices.speaker, bus.publish)
-        camera = Camera(config.devices.camera, bus)
+        field_of_view = math.radians(config.devices.camera_degrees)
+        camera = camera or Camera(config.devices.camera, bus, field_of_view)
         self.devices: dict[str, Device] = {
             "microphone": sound.microphone,
             "speaker": sound.speaker,
             "camera": camera,
         }
         self._stopping = threading.Event()
-        self._drivers: tuple[SoundCard, Camera] = (sound, camera)
+        self._drivers: tuple[SoundCard, CameraDriver] = (sound, camera)
         self._threads = [
             threading.Thread(target=driver.run, args=(self._stopping,), daemon=True)
             for driver in self._drivers

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, SecretStr, StringConstraints, field_validator, model_validator
 
-from companiond.config.schema import Name, Settings
+from companiond.config import Settings
+from companiond.config.schema import Name
 from companiond.plugin import PluginSettings
 
 MAX_CONTACTS = 10

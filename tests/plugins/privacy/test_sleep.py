@@ -186,7 +186,7 @@ def test_the_camera_takes_no_frames_asleep(tmp_path):
         bus, stopping = Bus(), threading.Event()
         bus.subscribe(events.FrameSeen)
         bus.asleep = asleep
-        camera = Camera(str(tmp_path / "a.avi"), bus)
+        camera = Camera(str(tmp_path / "a.avi"), bus, field_of_view=1.0)
         running = asyncio.create_task(asyncio.to_thread(camera.run, stopping))
         await asyncio.to_thread(lambda: camera.tried.wait(10) and time.sleep(0.3))
         stopping.set()
