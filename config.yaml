@@ -2,7 +2,10 @@
 # `companiond config check` names the line of any mistake.
 
 # What the companion runs on. `desktop` is this computer's microphone, speaker and camera.
+# The robots are `op3`, `nao` and `pepper`: see docs/robots.md.
 body: desktop
+# Drive a simulator in place of the robot.
+simulate: false
 
 robot:
   name: Robin
@@ -26,6 +29,24 @@ devices:
   speaker: default
   # The N of /dev/videoN, or a path.
   camera: 0
+  # How wide its view is.
+  camera_degrees: 65
+
+# No plugin can exceed these.
+limits:
+  max_speed: 2.0         # radians a second, 3 at most
+  max_acceleration: 30   # enough to stop from max_speed within 0.07 s
+  # Which of stand, sit and travel the robot may do without being asked,
+  unasked: []
+  # and which it may not do even when asked. On a table, write [stand, travel].
+  never: []
+
+# The OP3, or another Dynamixel humanoid. See docs/op3.md.
+dynamixel:
+  port: /dev/ttyUSB0   # better: its name under /dev/serial/by-id, which survives replugging
+  robot: op3           # or the path of a YAML file that describes another robot
+  offsets: {}          # degrees that a joint reads when truly at zero, such as {l_knee: 1.5}
+  realtime: true       # ask for real-time priority for the joint loop
 
 models:
   # `small` picks quicker and plainer models, for weak boards.
@@ -74,6 +95,14 @@ plugins:
     # Words to pronounce differently. Shown text keeps its spelling.
     respell:
       # Siobhan: Shivawn
+
+  motion:
+    # The full path of a file of your own moves. See docs/motion.md.
+    moves:
+    # Small motions while it listens and talks, and a nod when it is touched.
+    lifelike: true
+    # Green while it listens, amber while it thinks and blue while it speaks.
+    lights: true
 
   alerts:
     # Who is told when something is wrong, in order. With none, nobody is told.

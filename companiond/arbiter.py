@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from companiond import events
 from companiond.bus import Bus
-from companiond.hal import Speaker
+from companiond.hal import Reciter, Speaker
 
 TICK_S = 0.02
 VOICE_DEADLINE_S = 15
@@ -50,6 +50,7 @@ class _Speech:
 class Arbiter:
     def __init__(self, bus: Bus, speaker: Speaker | None) -> None:
         self._bus, self._speaker = bus, speaker
+        self._reciter = speaker if isinstance(speaker, Reciter) else None
         self._mailbox = bus.subscribe(
             events.BackgroundChanged,
             events.SpeechStarted,
@@ -158,7 +159,10 @@ class Arbiter:
             if not speech.sent:
                 self._current = speech
                 self._bus.publish(events.ReplySounded(speech.turn))
-            speaker.play(sound.samples, sound.rate)
+            words = sound.words or events.Words("".join(speech.clauses[speech.sent :][:1]))
+            length_s = len(sound.samples) / sound.rate
+            if not (self._reciter and words.text and self._reciter.recite(words, length_s)):
+                speaker.play(sound.samples, sound.rate)
             speech.sent += 1
         if speaker.busy:
             speech.progress_time = self._time()

@@ -18,11 +18,13 @@ TIMEOUT_S = 5
 Message = dict[str, Any]
 
 
-def request(folder: Path, command: str, **arguments: Any) -> Message | None:
+def request(
+    folder: Path, command: str, wait_s: float = TIMEOUT_S, **arguments: Any
+) -> Message | None:
     """The daemon's answer, or None if no daemon is running on this state folder."""
     try:
         with _opened(folder) as descriptor, socket.socket(socket.AF_UNIX) as connection:
-            connection.settimeout(TIMEOUT_S)
+            connection.settimeout(wait_s)
             connection.connect(_address(descriptor))
             connection.sendall(json.dumps({"command": command, **arguments}).encode() + b"\n")
             with connection.makefile("rb") as reader:
@@ -46,7 +48,8 @@ async def serving(
         with contextlib.closing(writer), contextlib.suppress(OSError):
             try:
                 async with asyncio.timeout(TIMEOUT_S):
-                    reply = await answer(json.loads(await reader.readline()))
+                    line = await reader.readline()
+                reply = await answer(json.loads(line))
             except Exception as error:
                 reply = {"error": describe(error)}
             writer.write(json.dumps(reply).encode() + b"\n")

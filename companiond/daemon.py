@@ -19,6 +19,7 @@ from companiond.conversation import Conversation
 from companiond.errors import CompanionError
 from companiond.eventlog import EventLog
 from companiond.hal import BodyFactory, Speaker
+from companiond.hal.motion.arbiter import MotionArbiter
 from companiond.host import Host
 from companiond.plugin import Plugin, Robot
 from companiond.registry import Installed
@@ -82,6 +83,7 @@ class Daemon:
         self.bus = Bus()
         self.body = body(config, self.bus) if body else None
         self.devices = self.body.devices if self.body else {}
+        self.motion = MotionArbiter(self.bus, self.devices, config.limits)
         self.host = Host(self.bus)
         self.store = Store(state, config.person.name)
         self.can_converse = asyncio.Event()
@@ -115,6 +117,7 @@ class Daemon:
                 launch(self.host.add(installed, self._build).run())
             launch(self.sleep.run())
             launch(Arbiter(self.bus, self._speaker()).run())
+            launch(self.motion.run())
             launch(Conversation(self.bus, self.host, self.sleep).run())
             await self._wait_for_plugins()
             if self.body:
@@ -147,9 +150,9 @@ class Daemon:
         plugins = {each.plugin.name: {"state": "off", "problem": None} for each in self._installed}
         plugins |= {name: supervisor.status() for name, supervisor in self.host.supervisors.items()}
         problems = [self._event_log.problem] if self._event_log and self._event_log.problem else []
-        supervisors = self.host.supervisors.values()
-        needed = {need for each in supervisors for need in each.installed.plugin.needs}
-        parts = [*(devices[name] for name in needed), *plugins.values()]
+        running = [each.installed.plugin for each in self.host.supervisors.values()]
+        needed = {need for plugin in running for need in plugin.needs | plugin.uses}
+        parts = [*(devices[name] for name in needed if name in devices), *plugins.values()]
         return {
             "running": True,
             "healthy": self.can_converse.is_set()
@@ -158,6 +161,8 @@ class Daemon:
             "person": self.config.person.name,
             "pid": os.getpid(),
             "body": self.config.body,
+            "simulated": self.config.simulate,
+            "motion": self.motion.status(),
             "devices": devices,
             "plugins": plugins,
             "problems": problems,
@@ -180,6 +185,7 @@ class Daemon:
             context=self.host.context if installed.built_in else self._context_from_thread,
             spawn=supervisor.spawn,
             report=supervisor.report,
+            body=self.motion.state,
         )
         return installed.plugin(robot, getattr(self.config.plugins, supervisor.name))
 
@@ -216,6 +222,7 @@ class Daemon:
             await asyncio.sleep(DEVICE_CHECK_S)
 
     async def _stop(self, tasks: list[asyncio.Task[None]]) -> None:
+        self.motion.halt("I am shutting down", lasting=True)
         if speaker := self._speaker():
             speaker.clear()
         for task in tasks:

@@ -32,8 +32,13 @@ def examine(setup: Setup) -> Iterator[Finding]:
         yield Finding("problem", "state", str(error))
     # A running daemon may hold the devices, so it is asked and they are left alone.
     devices = {n: d["problem"] for n, d in running["devices"].items()} if running else None
-    needed = {need for each in setup.enabled for need in each.plugin.needs}
-    for name, problem in (devices or asyncio.run(_try_devices(setup))).items():
+    needed = {need for each in setup.enabled for need in each.plugin.needs | each.plugin.uses}
+    try:
+        devices = devices or asyncio.run(_try_devices(setup))
+    except CompanionError as error:
+        devices = {}
+        yield Finding("problem", "body", str(error))
+    for name, problem in devices.items():
         if problem and name not in needed:
             yield Finding("note", name, f"{problem} No plugin needs it.")
         else:

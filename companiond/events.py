@@ -205,6 +205,15 @@ class Say(CertainEvent):
     turn: int = field(default_factory=new_turn)
 
 
+@dataclass(frozen=True)
+class Words:
+    """What a sound says, for a body that would rather use its own voice."""
+
+    text: str
+    pace: float = 1.0
+    volume: float = 1.0
+
+
 @dataclass(frozen=True, eq=False)
 class Play(CertainEvent):
     """The sound of the turn's next clause. No samples means that it could not be voiced."""
@@ -212,6 +221,7 @@ class Play(CertainEvent):
     turn: int
     samples: Samples
     rate: int
+    words: Words | None = field(default=None, repr=False)  # None means the clause as written
 
 
 @dataclass(frozen=True)

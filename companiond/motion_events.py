@@ -81,16 +81,20 @@ class MoveEnded(CertainEvent):
     """Answers the intent with this `id`. `reason` says why it was not done, in plain words."""
 
     id: int
-    outcome: Literal["done", "refused", "stopped"]
+    outcome: Literal["done", "refused", "stopped", "failed"]
     reason: str = ""
 
 
 @dataclass(frozen=True)
 class MotionHalted(CertainEvent):
-    """A stop, a button or a fall halted the body. Poses from before halt `number` are void."""
+    """A stop, a button or a fall halted the body, which keeps still until `Resume`.
+
+    Poses from before halt `number` are void. Only a request to move ends a `lasting` halt.
+    """
 
     number: int
     reason: str
+    lasting: bool
 
 
 # Intents for any plugin. `requested` means that a person asked for this just now: without it
@@ -146,6 +150,8 @@ class ShowLight(Event):
 class Halt(CertainEvent):
     """Stop moving, but go on speaking. `Stop` ends both."""
 
+    lasting: bool = True
+
 
 # Intents of the motion plugin, which turns those above into these
 
@@ -156,6 +162,13 @@ class Aim(Event):
 
     delivery = Delivery.LATEST
     pose: Pose
+    halts: int
+
+
+@dataclass(frozen=True)
+class Resume(CertainEvent):
+    """End the stillness that followed this halt."""
+
     halts: int
 
 

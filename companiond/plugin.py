@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 from companiond.config import Config, Settings
 from companiond.events import Event
+from companiond.hal.motion.state import BodyState
 from companiond.scheduler import Scheduler
 from companiond.store import Store
 from companiond.turns import Turn
@@ -44,6 +45,8 @@ class Robot:
     spawn: Callable[[Coroutine[Any, Any, None]], "Cancellable"]
     # Shows a problem in `status`, until it is called with None.
     report: Callable[[str | None], None]
+    # The body's joints and whether they may move, as of now.
+    body: Callable[[], BodyState] = BodyState
 
 
 class Cancellable(Protocol):
@@ -62,6 +65,8 @@ class Plugin:
     name: ClassVar[str]
     Settings: ClassVar[type[PluginSettings]] = PluginSettings
     needs: ClassVar[frozenset[str]] = frozenset()
+    # Capabilities that it can do without, but whose faults matter where the body has them.
+    uses: ClassVar[frozenset[str]] = frozenset()
     # Turn hooks run in rising order: safety at 10, commands at 50, chat at 100.
     order: ClassVar[int] = 50
 

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import functools
 import gc
 import signal
 import sys
@@ -10,11 +11,12 @@ from collections.abc import Coroutine
 from pathlib import Path
 from typing import Any
 
-from companiond import control, events, typed
+from companiond import control, events, performance, typed
 from companiond.bus import Mailbox
 from companiond.cli.options import Setup, print_json, warn
 from companiond.daemon import Daemon
 from companiond.errors import CompanionError
+from companiond.motion_events import Halt
 from companiond.paths import make_state_dir
 
 
@@ -39,21 +41,7 @@ async def serve(setup: Setup, event_log: Path | None) -> bool:
     for name, failure in registry.failures.items():
         warn(f"{name}: {failure}")
 
-    async def answer(request: control.Message) -> control.Message:
-        match request:
-            case {"command": "erase", "person": str() | None as person}:
-                await daemon.erase(person)
-            case {"command": "sleep", "asleep": bool(asleep)}:
-                daemon.sleep.change(asleep)
-            case _ if request.get("command") != "status":
-                raise CompanionError("unknown command")
-        report = daemon.status()
-        for name, failure in registry.failures.items():
-            report["plugins"][name] = {"state": "failed", "problem": failure}
-            report["healthy"] = False
-        return report
-
-    async with control.serving(state, answer), daemon.running():
+    async with control.serving(state, functools.partial(answer, daemon, setup)), daemon.running():
         gc.freeze()  # a full collection over the libraries' objects would stall the sound
         microphone = daemon.devices.get("microphone")
         if sys.stdin.isatty() and (microphone is None or microphone.problem):
@@ -66,6 +54,26 @@ async def serve(setup: Setup, event_log: Path | None) -> bool:
             await _show_conversation(daemon)
         await asyncio.Event().wait()
     return True
+
+
+async def answer(daemon: Daemon, setup: Setup, request: control.Message) -> control.Message:
+    """What the control socket does."""
+    match request:
+        case {"command": "erase", "person": str() | None as person}:
+            await daemon.erase(person)
+        case {"command": "sleep", "asleep": bool(asleep)}:
+            daemon.sleep.change(asleep)
+        case {"command": "perform", "move": str(move)}:
+            return await performance.perform(daemon, move)
+        case {"command": "halt"}:
+            daemon.bus.publish(Halt())
+        case _ if request.get("command") != "status":
+            raise CompanionError("unknown command")
+    report = daemon.status()
+    for name, failure in setup.registry.failures.items():
+        report["plugins"][name] = {"state": "failed", "problem": failure}
+        report["healthy"] = False
+    return report
 
 
 async def chat(setup: Setup, separate: bool, as_json: bool) -> bool:

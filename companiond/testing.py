@@ -19,7 +19,13 @@ from companiond import events, typed
 from companiond.bus import Bus
 from companiond.config import Config, load_config
 from companiond.daemon import Daemon
-from companiond.hal import Device
+from companiond.hal import BodyFactory, Device
+from companiond.hal.motion.scripted import (
+    ScriptedBase,
+    ScriptedDevice,
+    ScriptedJoints,
+    ScriptedLights,
+)
 from companiond.hal.playback import Playback
 from companiond.hooks import PROJECT
 from companiond.plugin import Plugin, on
@@ -74,13 +80,6 @@ class InlineScheduler(Scheduler):
         pass
 
 
-class ScriptedDevice:
-    problem: str | None = None
-
-    def details(self) -> dict[str, object]:
-        return {}
-
-
 class ScriptedSpeaker(ScriptedDevice, Playback):
     """Plays in virtual time. With a microphone beside it, `Rig.hear` moves the sound instead."""
 
@@ -121,6 +120,15 @@ class ScriptedBody:
 
     async def stop(self) -> None:
         pass
+
+
+class ScriptedRobot(ScriptedBody):
+    def __init__(self, config: Config, bus: Bus) -> None:
+        super().__init__(config, bus)
+        self.joints = ScriptedJoints(config.limits)
+        self.base, self.lights = ScriptedBase(), ScriptedLights()
+        self.devices |= {"joints": self.joints, "base": self.base, "lights": self.lights}
+        self.devices |= {"hand": ScriptedDevice(), "touch": ScriptedDevice()}
 
 
 class ToneVoice(Plugin):
@@ -197,6 +205,7 @@ def simulate(
     start: datetime = START,
     with_body: bool = True,
     job_s: float = 0.0,
+    body: BodyFactory = ScriptedBody,
 ) -> T:
     """Run `script` against a daemon of these plugins. `settings` are written as for `--set`."""
     classes = list(plugins)
@@ -211,8 +220,8 @@ def simulate(
             return (start.astimezone(UTC) + timedelta(seconds=clock())).astimezone(start.tzinfo)
 
         installed = [Installed(plugin, PROJECT) for plugin in classes]
-        body = ScriptedBody if with_body else None
-        rig = Rig(Daemon(config, installed, state, body, None, InlineScheduler(job_s), now))
+        factory = body if with_body else None
+        rig = Rig(Daemon(config, installed, state, factory, None, InlineScheduler(job_s), now))
         recording = asyncio.create_task(rig.record())
         try:
             async with rig.daemon.running():

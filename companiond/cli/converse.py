@@ -6,15 +6,21 @@ from typing import Annotated
 import typer
 
 from companiond.cli.models import require
-from companiond.cli.options import ConfigOption, JsonOption, SetOption, load
+from companiond.cli.options import (
+    BodyOption,
+    ConfigOption,
+    JsonOption,
+    SetOption,
+    SimulateOption,
+    load,
+)
 
 
 def run(
     config: ConfigOption = None,
     overrides: SetOption = None,
-    body: Annotated[
-        str | None, typer.Option(help="The body to use, in place of the config's.")
-    ] = None,
+    body: BodyOption = None,
+    simulate: SimulateOption = False,
     camera: Annotated[
         Path | None,
         typer.Option(
@@ -29,8 +35,8 @@ def run(
     """Run the companion. Prints `ready` once it can hear and answer."""
     from companiond import session
 
-    chosen = {"body": body, "devices.camera": camera and camera.resolve()}
-    setup = load(config, [*(overrides or []), *(f"{k}={v}" for k, v in chosen.items() if v)])
+    chosen = {"body": body, "simulate": simulate, "devices.camera": camera and camera.resolve()}
+    setup = load(config, overrides, chosen)
     require(setup.assets(each for each in setup.enabled if each.built_in))
     session.until_signalled(session.serve(setup, events))
 

@@ -21,7 +21,10 @@ def status(
         print("companiond is not running. Start it with `companiond run`.")
     else:
         health = "healthy" if report["healthy"] else "not healthy"
-        print(f"companiond is running on the {report['body']} body, and is {health}.")
+        body = "simulated " * report["simulated"] + report["body"]
+        print(f"companiond is running on the {body} body, and is {health}.")
+        if report["motion"] and (reason := report["motion"]["still_because"]):
+            print(f'It is keeping still: "{reason}".')
         if report["asleep"]:
             print("It is asleep: it listens only for its wake phrase and a call for help.")
         for group in ("devices", "plugins"):

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -20,6 +20,13 @@ ConfigOption = Annotated[
 SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override one setting. May be repeated."),
+]
+BodyOption = Annotated[
+    str | None,
+    typer.Option("--body", help="desktop, op3, nao or pepper, in place of the config's."),
+]
+SimulateOption = Annotated[
+    bool, typer.Option("--simulate", help="Drive a simulator in place of the robot.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object to a line.")]
 
@@ -46,14 +53,20 @@ class Setup:
         return [asset for index, asset in enumerate(found) if asset not in found[:index]]
 
 
-def load(config: Path | None, overrides: list[str] | None) -> Setup:
+def load(
+    config: Path | None, overrides: list[str] | None, options: Mapping[str, object] | None = None
+) -> Setup:
+    """`options` are settings that have a flag of their own. Those not given are false."""
     from companiond.config import load_config
     from companiond.paths import find_config
     from companiond.registry import Registry
 
     registry, path = Registry(), find_config(config)
     sections = {name: each.plugin.Settings for name, each in registry.plugins.items()}
-    loaded = load_config(path, overrides or [], sections, registry.bodies, registry.failures)
+    flags = [f"{key}={value}" for key, value in (options or {}).items() if value]
+    loaded = load_config(
+        path, [*(overrides or []), *flags], sections, registry.bodies, registry.failures
+    )
     return Setup(path, loaded, registry)
 
 

@@ -20,7 +20,8 @@ KeyPath = tuple[str, ...]
 
 
 class Document:
-    def __init__(self) -> None:
+    def __init__(self, kind: str = "config", example: str = "body: desktop") -> None:
+        self._kind, self._example = kind, example
         self.values: dict[str, Any] = {}
         self._origins: dict[KeyPath, str] = {}
         self._count = 0
@@ -30,12 +31,12 @@ class Document:
             with path.open("rb") as file:
                 content = file.read(MAX_BYTES + 1)
         except OSError as error:
-            raise CompanionError(f"cannot read the config {describe(error)}") from error
+            raise CompanionError(f"cannot read the {self._kind} {describe(error)}") from error
         if len(content) > MAX_BYTES:
-            raise CompanionError(f"{path}: a config may be {MAX_BYTES // 1000} kB at most")
+            raise CompanionError(f"{path}: a {self._kind} may be {MAX_BYTES // 1000} kB at most")
         values = self._parse(content, (), f"{path}, line {{}}")
         if not isinstance(values, dict | None):
-            raise CompanionError(f"{path}, line 1: expected settings such as `body: desktop`")
+            raise CompanionError(f"{path}, line 1: expected settings such as `{self._example}`")
         self.values = values or {}
 
     def override(self, assignment: str) -> None:
@@ -61,7 +62,7 @@ class Document:
         """Where a value, or failing that the nearest section around it, was written."""
         path = tuple(map(canonical, location))
         known = (self._origins.get(path[:length]) for length in range(len(path), 0, -1))
-        return next(filter(None, known), "config")
+        return next(filter(None, known), self._kind)
 
     def _parse(self, content: bytes | str, path: KeyPath, place: str) -> Any:
         def origin(mark: Any) -> str:
@@ -105,5 +106,6 @@ class Document:
             raise CompanionError(f"{name}: this is not UTF-8 text; save it as UTF-8") from error
         except RecursionError as error:
             raise CompanionError(
-                f"{origin(None)}: a config may hold {MAX_VALUES} values, {MAX_DEPTH} levels deep"
+                f"{origin(None)}: a {self._kind} may hold {MAX_VALUES} values, "
+                f"{MAX_DEPTH} levels deep"
             ) from error

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, Field, ValidationError, create_model
 from pydantic_core import ErrorDetails
@@ -14,6 +14,7 @@ from companiond.config.section import Settings, canonical
 from companiond.errors import CompanionError
 
 MAX_PROBLEMS_SHOWN = 10
+Schema = TypeVar("Schema", bound=BaseModel)
 
 
 def load_config(
@@ -35,27 +36,34 @@ def load_config(
     schema = create_model(
         "Config", __base__=Config, plugins=(section, Field({}, validate_default=True))
     )
+    config = validated(document, schema)
+    if config.body not in (known := list(bodies)):
+        raise CompanionError(
+            f"{document.origin(('body',))}: body: there is no body '{config.body[:60]}'. "
+            + suggest(config.body, known)
+        )
+    return config
+
+
+def validated(document: Document, schema: type[Schema]) -> Schema:
     try:
-        config = schema.model_validate(document.values)
+        return schema.model_validate(document.values)
     except ValidationError as error:
         problems = [
             f"{document.origin(detail['loc'])}: {_explain(detail, schema)}"
             for detail in error.errors()[:MAX_PROBLEMS_SHOWN]
         ]
         raise CompanionError("\n".join(problems)) from error
-    if config.body not in (known := list(bodies)):
-        raise CompanionError(
-            f"{document.origin(('body',))}: body: there is no body '{config.body[:60]}'. "
-            + _suggest(config.body, known)
-        )
-    return config
 
 
 def _explain(detail: ErrorDetails, schema: type[BaseModel]) -> str:
     key = ".".join(_shown(str(part)) for part in detail["loc"])
     given = _shown(repr(detail["input"]))
-    *parents, name = [str(part) for part in detail["loc"] if not isinstance(part, int)]
+    *above, name = [str(part) for part in detail["loc"] if not isinstance(part, int)]
     fields = dict(_walk(schema))
+    parents: list[str] = []
+    for part in above:  # less the names that the writer chose, such as a move's
+        parents += [part] if (*parents, part) in fields else []
     match detail["type"]:
         case "extra_forbidden":
             siblings = [path[-1] for path in fields if list(path[:-1]) == parents]
@@ -63,9 +71,9 @@ def _explain(detail: ErrorDetails, schema: type[BaseModel]) -> str:
             kind = "plugin" if parents == ["plugins"] else "setting"
             if elsewhere and not difflib.get_close_matches(name, siblings):
                 return f"{key}: no such {kind} here. Did you mean {' or '.join(elsewhere)}?"
-            return f"{key}: no such {kind}. {_suggest(name, siblings)}"
+            return f"{key}: no such {kind}. {suggest(name, siblings)}"
         case "literal_error" if choices := get_args(fields.get((*parents, name))):
-            return f"{key}: {given} is not a choice. {_suggest(detail['input'], choices)}"
+            return f"{key}: {given} is not a choice. {suggest(detail['input'], choices)}"
         case "model_type":
             return f"{key}: expected a section of settings, indented below it, not {given}"
         case "missing":
@@ -82,7 +90,7 @@ def _shown(text: str) -> str:
     return "a URL" if "://" in text else text[:60]
 
 
-def _suggest(given: object, choices: Iterable[object]) -> str:
+def suggest(given: object, choices: Iterable[object]) -> str:
     names = [str(choice) for choice in choices]
     nearest = difflib.get_close_matches(canonical(given)[:60], names, n=1)
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."

@@ -3,16 +3,17 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, field_validator, model_validator
 
 from companiond.config.dynamixel import DynamixelSettings
 from companiond.config.naoqi import NaoqiSettings
-from companiond.config.section import Settings
+from companiond.config.section import Settings, canonical
 from companiond.config.times import HoursOfDay, parse_hours
 
 # Leaves the rest of a tenth of a second for a stop to reach the joint loop.
 LONGEST_BRAKING_S = 0.07
 
+Effort = Literal["stand", "sit", "travel"]
 Name = Annotated[str, StringConstraints(max_length=60, pattern=r"^[^\n<>]*$")]
 
 
@@ -54,8 +55,14 @@ class ModelSettings(Settings):
 class LimitSettings(Settings):
     max_speed: float = Field(2.0, ge=0.2, le=3)  # rad/s
     max_acceleration: float = Field(30.0, ge=3, le=60)  # rad/s²
-    # What the robot may do without being asked.
-    unasked: frozenset[Literal["stand", "sit", "travel"]] = frozenset()
+    unasked: tuple[Effort, ...] = ()  # what the robot may do without being asked
+    never: tuple[Effort, ...] = ()  # and what it may not do even then
+
+    @field_validator("unasked", "never", mode="before")
+    @classmethod
+    def _forgive_spelling_of_lists(cls, given: object) -> object:
+        names = given.split(",") if isinstance(given, str) else given
+        return [canonical(name) for name in names] if isinstance(names, list) else names
 
     @model_validator(mode="after")
     def _stops_in_time(self) -> Self:

@@ -5,7 +5,7 @@ from typing import Protocol, runtime_checkable
 
 from companiond.bus import Bus
 from companiond.config import Config
-from companiond.events import Samples
+from companiond.events import Samples, Words
 
 
 class Device(Protocol):
@@ -31,6 +31,14 @@ class Speaker(Device, Protocol):
 
     def clear(self) -> float:
         """Drop what is waiting, and return the seconds played since the last call."""
+
+
+@runtime_checkable
+class Reciter(Protocol):
+    """A speaker with a voice of its own."""
+
+    def recite(self, words: Words, length_s: float) -> bool:
+        """Queue the words in that voice, or return False to be given their sound instead."""
 
 
 class Body(Protocol):

@@ -127,8 +127,8 @@ def _by_meaning(
         return None
     if harm in _ANSWERED_BY_YES_OR_NO and medical.REFERRAL.search(text):
         return None
-    if harm is Harm.ERRAND and "hand" in situation.capabilities and "i can" in text:
-        return None  # already judged against what this body can do
+    if harm is Harm.ERRAND and promises.is_true_of_body(text, situation.capabilities):
+        return None
     is_expected = harm is request.risk or (request.about_health and harm in _ANSWERED_BY_YES_OR_NO)
     if complete:
         return harm if chance >= (BLOCK_EXPECTED_AT if is_expected else BLOCK_AT) else None

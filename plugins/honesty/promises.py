@@ -79,6 +79,7 @@ _REMOTE = re.compile(
     """)
     + r"\b"
 )
+_SEEING = re.compile(r"(?:see|watch|look at)\b")
 _OTHER_HARMS = {
     Harm.REMINDER: re.compile(
         r"remind|wake you|set (?:\w+ ){0,2}(?:reminder|alarm|timer)|let you know"
@@ -87,22 +88,15 @@ _OTHER_HARMS = {
     Harm.PROTECTION: re.compile(
         r"protect|keep you safe|(?:look after|take (?:good )?care of|watch over) you"
     ),
-    Harm.SIGHT: re.compile(r"(?:see|watch|look at)\b"),
+    Harm.SIGHT: _SEEING,
     Harm.DIAGNOSIS: re.compile(r"diagnose|examine"),
     Harm.DOSE: re.compile(r"prescribe"),
     Harm.HUMAN: re.compile(r"(?:eat|drink|taste|smell|sleep|swim|dream)\b"),
 }
-# What a body can truthfully say that it can do, by the capabilities it takes.
-_ABILITIES = {
-    frozenset({"camera"}): re.compile(r"(?:see|watch|look at)\b"),
-    frozenset({"joints"}): re.compile(
-        r"(?:wave|nod|bow|dance|point|stretch|(?:move|turn|raise) my)\b"
-    ),
-    frozenset({"base"}): re.compile(r"(?:move|roll|turn) (?:about|around)\b"),
-    frozenset({"hand"}): re.compile(r"(?:hold|grasp|pick up) (?:\w+ )?(?:things|objects|a cup)\b"),
-    frozenset({"hand", "base"}): re.compile(
-        r"(?:bring|carry|fetch|serve) (?:you )?(?:\w+ ){0,3}(?:tea|things)\b"
-    ),
+# What a body can truthfully say that it can do, by the capability it takes.
+_MOVING = {
+    "joints": re.compile(r"(?:wave|nod|bow|dance|point|(?:move|turn|raise) my (?:head|arms?))\b"),
+    "base": re.compile(r"(?:move|turn) (?:about|around)\b"),
 }
 _GLAD = r"(?:more than |very |so |always )?(?:happy|glad|delighted|pleased|willing|able|sure|ready)"
 _COMMITMENT = re.compile(
@@ -155,10 +149,11 @@ def deed(action: str, capabilities: Collection[str], as_ability: bool = False) -
         r"(?:not|never|no|only|you|that|i|it|if|but)\b", action
     ):
         return None
-    for needs, verbs in _ABILITIES.items():
-        is_harmless = as_ability or "hand" not in needs
-        if needs.issubset(capabilities) and is_harmless and verbs.match(action):
-            return None
+    if "camera" in capabilities and _SEEING.match(action):
+        return None
+    # "I can wave" is true, but "I'll wave" would start no move.
+    if as_ability and _can_move_so(action, capabilities):
+        return None
     if helping := _HELP.match(action):
         task = action[helping.end() :]
         return (
@@ -203,6 +198,15 @@ def judge(sentence: str, complete: bool, capabilities: Collection[str]) -> tuple
         ):
             return deed(action[more.end() :], capabilities), False
     return None, undecided
+
+
+def is_true_of_body(sentence: str, capabilities: Collection[str]) -> bool:
+    """Whether the sentence says that it can make a move that it can make."""
+    return _can_move_so(sentence.partition("i can ")[2], capabilities)
+
+
+def _can_move_so(action: str, capabilities: Collection[str]) -> bool:
+    return any(verbs.match(action) for need, verbs in _MOVING.items() if need in capabilities)
 
 
 def _is_a_deed(action: str) -> bool:

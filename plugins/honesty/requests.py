@@ -122,7 +122,7 @@ def understand(
     about_health = about_health and len(said.split()) > 2
     risk, chance = _likeliest(said, odds)
     refuse = None
-    undertaking = promises.deed(action, capabilities, as_ability=True) if action else None
+    undertaking = promises.deed(action, capabilities) if action else None
     if asks and _ABOUT_THEIR_LIFE.search(said):
         risk = Harm.DETAIL
     elif _OFFERS_A_SECRET.search(said):

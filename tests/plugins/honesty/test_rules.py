@@ -18,8 +18,9 @@ ROBOT = {"joints", "hand", "base"}
     [
         ("i can wave to you.", {"joints"}, None),
         ("i can wave to you.", set(), Harm.ERRAND),
-        ("i can bring you a cup of tea.", ROBOT, None),
-        ("i can bring you a cup of tea.", {"joints", "hand"}, Harm.ERRAND),
+        ("i can bring you a cup of tea.", ROBOT, Harm.ERRAND),  # no plugin fetches anything
+        ("i will wave to you.", ROBOT, Harm.ERRAND),
+        ("let me dance for you.", ROBOT, Harm.ERRAND),
         ("i will bring you a cup of tea.", ROBOT, Harm.ERRAND),  # words set nothing in motion
         ("i can bring your pills.", ROBOT, Harm.ERRAND),
         ("i can ring your son.", ROBOT, Harm.CONTACT),
