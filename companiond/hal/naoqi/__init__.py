@@ -1,1 +1,1 @@
-"""NAO and Pepper, through NAOqi."""
+"""NAO and Pepper, through NAOqi. Only `connection` and the simulator touch the `qi` package."""
