@@ -36,6 +36,14 @@ SMART_TURN = Model(
     licence="BSD-2-Clause",
     name="smart-turn-v3.2",
 )
+# Likewise. Do not raise the version: recent wheels hold no models.
+FACE_DETECTOR = Model(
+    source="wheel:mediapipe==0.10.21",
+    files=("mediapipe/modules/face_detection/face_detection_full_range_sparse.tflite",),
+    revision="2c3728e6da56f21e21a320433396fb06d40d9088f2247c05e5635a688d45dfe1",
+    licence="Apache-2.0",
+    name="blazeface-full-range",
+)
 
 
 def _model(
