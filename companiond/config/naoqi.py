@@ -26,9 +26,9 @@ class NaoqiSettings(Settings):
     user: Annotated[str, StringConstraints(min_length=1, max_length=60)] = "nao"
     password: SecretStr = SecretStr("")
     voice: Literal["piper", "robot"] = "piper"
-    sound_buffer_s: float = Field(0.12, ge=0.06, le=0.5)
+    sound_buffer_s: float = Field(default=0.12, ge=0.06, le=0.5)
     camera_width: int = 320
-    camera_fps: int = Field(10, ge=1, le=30)
+    camera_fps: int = Field(default=10, ge=1, le=30)
 
     @property
     def endpoint(self) -> Endpoint | None:

@@ -148,11 +148,9 @@ class Connection:
 
 def _explain(endpoint: Endpoint, failure: str) -> str:
     lowered = failure.lower()
-    if "authenticat" in lowered:
-        advice = "The robot refused the login. Check naoqi.user and naoqi.password."
-    elif not any(sign in lowered for sign in ("disconnected", "ssl", "handshake", "reset")):
+    if any(sign in lowered for sign in ("refused", "reach", "route", "not found", "answer")):
         advice = "Check that the robot is on, and that naoqi.address is the address it says."
-    elif endpoint.tls:
+    elif endpoint.tls:  # a refused login reads only "disconnected"
         advice = "TLS or the login failed. Check naoqi.password; NAOqi 2.5 takes none."
     else:
         advice = "The robot hung up. Newer NAOqi needs TLS and a login: set naoqi.password."

@@ -11,9 +11,6 @@ import struct
 import subprocess
 import threading
 
-HEADER = struct.Struct("<4sIIHBBIII")  # magic, id, size, version, type, flags, and an address
-REPLY, REFUSED = 2, 1
-
 
 def _text(text):
     return struct.pack("<I", len(text.encode())) + text.encode()
@@ -56,14 +53,14 @@ class Gateway:
                 threading.Thread(target=self._serve, args=(client,), daemon=True).start()
 
     def _serve(self, client):
-        with contextlib.suppress(OSError, struct.error), contextlib.ExitStack() as stack:
+        with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
             client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             if self._tls:
                 client = self._tls.wrap_socket(client, server_side=True)
             stack.enter_context(client)
             greeting = client.recv(4096)
             if self._password and not self._admits(greeting):
-                return client.sendall(_refusal(greeting))
+                return
             robot = socket.create_connection(("127.0.0.1", self._robot_port))
             robot.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self._pairs.append(pair := (client, robot))
@@ -83,14 +80,6 @@ class Gateway:
             target.sendall(data)
             source = select.select([client, robot], [], [])[0][-1]
             data, target = source.recv(1 << 20), robot if source is client else client
-
-
-def _refusal(greeting):
-    magic, number, _, version, _, _, *address = HEADER.unpack_from(greeting)
-    body = struct.pack("<I", 2)
-    body += _text("__qi_auth_state") + _text("I") + struct.pack("<I", REFUSED)
-    body += _text("__qi_auth_err_reason") + _text("s") + _text("Authentication failed")
-    return HEADER.pack(magic, number, len(body), version, REPLY, 0, *address) + body
 
 
 def _hang_up(end):

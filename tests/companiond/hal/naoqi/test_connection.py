@@ -66,7 +66,7 @@ def test_newer_naoqi_takes_a_login_and_each_way_to_get_it_wrong_is_explained(tmp
     with stand_in("pepper", tls=certificate(tmp_path), password="sésame") as robot:
         assert drive(robot, problems, "naoqi.password=sésame") == {}
         refused = drive(robot, problems, "naoqi.password=wrong-one")["joints"]
-        assert "refused the login" in refused and "wrong-one" not in refused
+        assert "Check naoqi.password" in refused and "wrong-one" not in refused
         assert "needs TLS and a login" in drive(robot, problems)["microphone"]
 
 
@@ -80,7 +80,7 @@ def test_a_password_for_a_robot_without_logins_is_explained(nao):
 def test_a_robot_that_never_answers_is_given_up_on(nao, monkeypatch):
     monkeypatch.setattr("companiond.hal.naoqi.connection.CONNECT_S", 0.2)
     nao.gateway.flowing.clear()
-    with pytest.raises(NaoqiError, match="got no answer. Check that the robot is on"):
+    with pytest.raises(NaoqiError, match=r"got no answer\. Check that the robot is on"):
         Connection(Endpoint(False, "127.0.0.1", nao.gateway.port), None)
 
 

@@ -11,6 +11,8 @@ from companiond.events import FrameSeen
 from tests.companiond.hal.naoqi.bench import drive, until
 from tests.conftest import ROOT
 
+HEAVY_IMPORTS = ["companiond.hal.naoqi.body", "cv2", "hypothesis", "pytest"]
+
 
 def live(body, address, working, travel_m):
     async def script(driven):
@@ -27,7 +29,7 @@ def live(body, address, working, travel_m):
 def crash(monkeypatch):
     monkeypatch.syspath_prepend(ROOT)
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["companiond.hal.naoqi.body", "cv2", "pytest"])
+    context.set_forkserver_preload(HEAVY_IMPORTS)
 
     def run(robot, travel_m=0, when=lambda: True):
         ours, theirs = context.Pipe()

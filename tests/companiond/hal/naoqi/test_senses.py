@@ -47,6 +47,7 @@ def test_peppers_range_is_the_nearest_of_sonar_and_laser(pepper):
 
 
 def test_pictures_are_taken_only_when_wanted_and_say_when_they_were_taken(nao):
+    nao.awareness.enabled = False
     nao.room.people = [Person(yaw=0.3, pitch=0)]
     nao.video.late_s = 0.3
     nao.video.subscribers["another_app_0"] = (320, 240)
