@@ -124,7 +124,7 @@ class Chain:
         if sum(s.measured("return_delay") for s in self.found.values() if s.holding) > PERIOD_S / 4:
             yield Trouble(
                 "the servos' return delay is long, so motion is rough. It is shortened when "
-                "torque next goes on: hold the robot, run `companiond perform rest`, then `sit`."
+                "torque next goes on: hold the robot, run `companiond perform limp`, then `sit`."
             )
 
 
@@ -134,7 +134,7 @@ def _trouble(label: str, servo: Servo) -> Trouble | None:
         advice = "Check its cable." if servo.failure == "does not answer" else ""
         return Trouble(f"{label} {servo.failure}. {advice}".strip(), f"{part} is not responding")
     if servo.faults:
-        first = "hold the robot, run `companiond perform rest`, and " * (
+        first = "hold the robot, run `companiond perform limp`, and " * (
             servo.holding and servo.joint.bears_load
         )
         return Trouble(

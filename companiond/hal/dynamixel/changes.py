@@ -5,9 +5,10 @@ from collections.abc import Callable, Generator
 
 from companiond.hal.dynamixel.board import RESET_HELD
 from companiond.hal.dynamixel.bus import DeviceError, LinkLost
+from companiond.hal.dynamixel.glides import between, seconds_between
 from companiond.hal.dynamixel.hardware import SERVO_BOOT_S, Hardware
 from companiond.hal.dynamixel.messages import PERIOD_S, Plan
-from companiond.hal.dynamixel.stances import IN_STANCE, Glide, Stances, seconds_between
+from companiond.hal.dynamixel.stances import IN_STANCE, Stances
 from companiond.hal.motion import MotionError
 from companiond.hal.motion.pose import Pose
 
@@ -98,10 +99,9 @@ class StanceChanges:
         goal = {name: angle for name, angle in goal.items() if name in start}
         seconds = max(SHORTEST_GLIDE_S, seconds_between(start, goal, self._speeds))
         # Timed in ticks, so that a stall delays all joints alike.
-        glide = Glide(start, 0, seconds)
         for tick in range(round(seconds / PERIOD_S) + 2):
             self._need_legs_holding()
-            yield glide.towards(goal, tick * PERIOD_S)
+            yield between(start, goal, tick * PERIOD_S / seconds)
         yield from self._until(lambda: self._arrived(goal), SETTLING_S)
         self._need_legs_holding()
         if not self._arrived(goal):

@@ -4,13 +4,14 @@ import math
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from companiond.config.document import Document
 from companiond.config.dynamixel import JointName
-from companiond.config.section import Settings
+from companiond.config.loading import validated
+from companiond.config.section import Settings, canonical
 from companiond.errors import CompanionError
 from companiond.hal.dynamixel.tables import BOARD_STATE, SERVO_HEALTH, SERVO_SETUP, ControlTable
 from companiond.hal.motion import pose
@@ -18,8 +19,6 @@ from companiond.hal.motion.pose import Range
 
 DATA = Path(__file__).with_name("data")
 MAX_JOINTS = 40
-
-S = TypeVar("S", bound=Settings)
 
 
 def _ordered(ends: Range) -> Range:
@@ -32,6 +31,7 @@ def _ordered(ends: Range) -> Range:
 Angle = Annotated[float, Field(ge=-180, le=180), AfterValidator(math.radians)]
 Span = Annotated[tuple[Angle, Angle], AfterValidator(_ordered)]
 Id = Annotated[int, Field(ge=0, le=252)]
+StanceName = Annotated[Literal["stand", "sit"], BeforeValidator(canonical)]
 Vector = tuple[float, float, float]
 
 
@@ -44,7 +44,7 @@ class Joint(Settings):
 
 
 class Follower(Settings):
-    source: str
+    source: JointName
     scale: float = 1
     offset: Angle = 0
 
@@ -83,7 +83,7 @@ class Description(Settings):
     camera_degrees: float = Field(65, ge=20, le=150)
     joints: dict[JointName, Joint] = Field(min_length=1, max_length=MAX_JOINTS)
     follows: dict[JointName, Follower]
-    stances: dict[Literal["stand", "sit"], Stance] = Field(min_length=1)
+    stances: dict[StanceName, Stance] = Field(min_length=1)
     links: dict[JointName, Link] = Field(default_factory=dict)
 
     @cached_property
@@ -142,15 +142,13 @@ class Description(Settings):
 def load_description(name: str, offsets: Mapping[str, float] | None = None) -> Description:
     """`name` is that of a robot that ships here, or a path. `offsets` must name its joints."""
     path = _find(name, Path())
-    document = _read(path)
-    for section, key in (((), "servo"), (("board",), "table")):
-        holder: Any = document.values
-        for part in section:
-            holder = holder.get(part)
-        if isinstance(holder, dict) and isinstance(holder.get(key), str):
-            table = _find(holder[key], path.parent)
-            holder[key] = _checked(ControlTable, _read(table), table)
-    description = _checked(Description, document, path)
+    document = Document("robot file", example="baud: 2000000")
+    document.read(path)
+    _include_table(document.values, "servo", path.parent)
+    for key, section in document.values.items():
+        if canonical(key) == "board" and isinstance(section, dict):
+            _include_table(section, "table", path.parent)
+    description = validated(document, Description)
     if unknown := [joint for joint in offsets or {} if joint not in description.joints]:
         raise CompanionError(
             f"dynamixel.offsets: there is no joint '{unknown[0]}'. "
@@ -164,18 +162,9 @@ def _find(name: str, folder: Path) -> Path:
     return shipped.get(name.lower()) or folder / Path(name).expanduser()
 
 
-def _read(path: Path) -> Document:
-    document = Document()
-    document.read(path)
-    return document
-
-
-def _checked(kind: type[S], document: Document, path: Path) -> S:
-    try:
-        return kind.model_validate(document.values)
-    except ValidationError as error:
-        first = error.errors()[0]
-        origin = document.origin(first["loc"])
-        place = [origin if str(path) in origin else str(path), ".".join(map(str, first["loc"]))]
-        problem = first["msg"].removeprefix("Value error, ")
-        raise CompanionError(": ".join([*filter(None, place), problem])) from error
+def _include_table(section: dict[str, Any], key: str, folder: Path) -> None:
+    for written, name in section.items():
+        if canonical(written) == key and isinstance(name, str):
+            document = Document("control table", example="model: 1020")
+            document.read(_find(name, folder))
+            section[written] = validated(document, ControlTable)

@@ -1,15 +1,26 @@
 """The daemon's side of the joint loop: the `joints` capability, and keeping its process alive."""
 
 import asyncio
+import bisect
 import itertools
 import logging
+import math
 from collections import deque
 from collections.abc import Callable, Mapping
 
 from companiond import motion_events as motion
 from companiond.events import Event
 from companiond.hal.dynamixel.child import Child
-from companiond.hal.dynamixel.messages import Aim, Halt, Plan, Report, Show, TakeStance, Trouble
+from companiond.hal.dynamixel.messages import (
+    PERIOD_S,
+    Aim,
+    Halt,
+    Plan,
+    Report,
+    Show,
+    TakeStance,
+    Trouble,
+)
 from companiond.hal.dynamixel.stances import Stances
 from companiond.hal.motion import MotionError, Reading
 from companiond.hal.motion.pose import Pose, Range
@@ -42,6 +53,7 @@ class Driver:
         self._realtime = False
         self._silent_checks = 0
         self._charge: float | None = None
+        self._logged: frozenset[Trouble] = frozenset()
 
     @property
     def problem(self) -> str | None:
@@ -68,12 +80,14 @@ class Driver:
         return self.report.stance
 
     def details(self) -> dict[str, object]:
-        late = sorted(self.lateness)
-        return self.report.details | {
-            "port": self.plan.settings.port,
-            "realtime": self._realtime,
-            "p99_lateness_ms": round(1000 * late[len(late) * 99 // 100], 2) if late else None,
-        }
+        details = {"port": self.plan.settings.port, "realtime": self._realtime}
+        if late := sorted(self.lateness):
+            # A tick that is a whole period late was skipped.
+            details["rate_hz"] = round(bisect.bisect(late, PERIOD_S) / len(late) / PERIOD_S, 1)
+            for name, share in (("median", 0.5), ("p99", 0.99), ("worst", 1)):
+                rank = math.ceil(share * len(late)) - 1
+                details[f"{name}_lateness_ms"] = round(1000 * late[rank], 2)
+        return details | self.report.details
 
     def reading(self) -> Reading | None:
         return self.report.reading
@@ -137,10 +151,12 @@ class Driver:
                 self._publish(motion.ButtonPressed(name))
         if report.falls > before.falls:
             self._publish(motion.Fell())
-        if before.troubles != report.troubles and before.troubles and report.settled:
-            # The daemon logs only the first trouble of a spell.
-            for trouble in set(report.troubles) - set(before.troubles):
-                log.info("joints: %s", trouble.problem)
+        if report.settled:
+            # The daemon logs the start and the end of a spell of trouble; this, what joins it.
+            for trouble in report.troubles:
+                if self._logged and trouble not in self._logged:
+                    log.warning("joints: %s", trouble.problem)
+            self._logged = self._logged.union(report.troubles) if report.troubles else frozenset()
         if report.volts is not None:
             battery = self.plan.description.battery
             charge = min(1, max(0, (report.volts - battery.empty) / (battery.full - battery.empty)))

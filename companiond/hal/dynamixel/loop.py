@@ -10,6 +10,7 @@ from companiond.hal.dynamixel.board import MOTORS_LED, SILENT, TROUBLE_LED
 from companiond.hal.dynamixel.bus import ServoBus
 from companiond.hal.dynamixel.chain import ASK
 from companiond.hal.dynamixel.changes import StanceChanges, Steps
+from companiond.hal.dynamixel.glides import Easing
 from companiond.hal.dynamixel.hardware import Hardware
 from companiond.hal.dynamixel.messages import (
     Aim,
@@ -21,11 +22,10 @@ from companiond.hal.dynamixel.messages import (
     TakeStance,
     Trouble,
 )
-from companiond.hal.dynamixel.stances import Glide, Stances
+from companiond.hal.dynamixel.stances import Stances
 from companiond.hal.motion import MotionError, Reading
 from companiond.hal.motion.limiter import Limiter
 
-EASING_S = 2.0
 BLOCKED_BY, BLOCKED_TICKS, BLOCKED_PAUSE_S = 0.3, 10, 3.0
 STALE_S = 0.5
 
@@ -57,16 +57,13 @@ class JointLoop:
         self._troubles: tuple[Trouble, ...] = ()
         self._halts = 0
         self._fell = False
-        self._easing: Glide | None = None
-        self._ease_next = True
+        self._easing = Easing(description.joints)
         self._lagging: Counter[str] = Counter()
         self._blocked: tuple[Trouble, float] | None = None
 
     def obey(self, command: Command) -> None:
         match command:
             case Aim() if command.halts == self._halts and not self._change and self._fit():
-                if self._ease_next:
-                    self._easing, self._ease_next = Glide(self._goals, self._now, EASING_S), False
                 self._targets |= self._stances.to_joints(command.pose, self._stance)
             case TakeStance():
                 self._halt()
@@ -96,7 +93,7 @@ class JointLoop:
         self._stance = self._stances.recognise(self._goals) if known else None
         if not self._change and not self._fit():
             self._halt()
-            self._ease_next = True  # what is wanted next may be far from where a joint now hangs
+            self._easing = Easing(self._description.joints)
 
     def report(self) -> Report:
         hardware, board, stance = self.hardware, self.hardware.board, self._stance
@@ -130,9 +127,7 @@ class JointLoop:
     def _halt(self, reason: str = "I was stopped") -> None:
         self.limiter.halt()
         self._targets = {}
-        if self._easing and not self._easing.over(self._now):
-            self._ease_next = True
-        self._easing = None
+        self._easing.interrupt()
         if self._change:
             self._outcome, self._change = (self._change[0], reason), None
 
@@ -144,12 +139,9 @@ class JointLoop:
                 self._halt(str(error))
             except StopIteration:
                 self._outcome, self._change = (self._change[0], ""), None
-                self._fell = self._ease_next = False
-        elif self._easing and not self._easing.over(self._now):
-            self.limiter.aim(self._easing.towards(self._targets, self._now))
+                self._fell, self._easing = False, Easing(())
         else:
-            self.limiter.aim(self._targets)
-            self._targets = {}
+            self.limiter.aim(self._easing.apply(self._targets, self._goals, self._now))
 
     def _watch_board(self) -> None:
         if not (board := self.hardware.board):

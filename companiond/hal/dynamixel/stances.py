@@ -1,37 +1,14 @@
-"""Where the legs are with respect to the stances, and smooth ways from one pose to another."""
+"""Where the legs are with respect to the stances, and what the rest may do there."""
 
 import math
-from dataclasses import dataclass
 
 from companiond.hal.dynamixel.description import Description
+from companiond.hal.dynamixel.glides import between
 from companiond.hal.motion.pose import Pose, Range
 
 IN_STANCE = 0.12
 NEAR_THE_WAY = 0.35  # how far a leg joint may be from the line between the stances
 PLACES_ON_THE_WAY = 20
-PEAK_TO_MEAN_SPEED = 1.5
-
-
-@dataclass(frozen=True)
-class Glide:
-    """Blends from `start` into a goal that may itself be moving, with no step in speed."""
-
-    start: Pose
-    began: float
-    seconds: float
-
-    def over(self, now: float) -> bool:
-        return now >= self.began + self.seconds
-
-    def towards(self, goal: Pose, now: float) -> dict[str, float]:
-        part = min(1, (now - self.began) / self.seconds)
-        eased = part * part * (3 - 2 * part)
-        return {j: goal[j] + (1 - eased) * (self.start.get(j, goal[j]) - goal[j]) for j in goal}
-
-
-def seconds_between(start: Pose, goal: Pose, speeds: Pose) -> float:
-    """Long enough that no joint is held back, since all must keep in step to keep the balance."""
-    return max(PEAK_TO_MEAN_SPEED * abs(goal[j] - start[j]) / speeds[j] for j in goal)
 
 
 class Stances:
@@ -77,9 +54,8 @@ class Stances:
     def on_the_way(self, angles: Pose) -> bool:
         """Whether a straight line from here to either stance can be trusted to stay upright."""
         ends = [self.legs[name] for name in self._description.stances]
-        way = Glide(ends[0], 0, PLACES_ON_THE_WAY)
         return bool(self.recognise(angles)) or any(
-            _furthest(way.towards(ends[-1], place), angles) < NEAR_THE_WAY
+            _furthest(between(ends[0], ends[-1], place / PLACES_ON_THE_WAY), angles) < NEAR_THE_WAY
             for place in range(PLACES_ON_THE_WAY + 1)
         )
 

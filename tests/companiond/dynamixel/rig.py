@@ -3,6 +3,7 @@
 import errno
 import functools
 import itertools
+import threading
 
 from companiond.config.dynamixel import DynamixelSettings
 from companiond.config.schema import LimitSettings
@@ -11,6 +12,8 @@ from companiond.hal.dynamixel.description import load_description
 from companiond.hal.dynamixel.loop import JointLoop
 from companiond.hal.dynamixel.messages import PERIOD_S, Aim, Plan, TakeStance
 from companiond.hal.dynamixel.simulator.robot import SimulatedRobot
+from companiond.hal.dynamixel.simulator.terminal import Terminal
+from tests.end_to_end.room import wait_for
 
 op3 = functools.cache(lambda: load_description("op3"))
 
@@ -123,3 +126,26 @@ class Rig:
 
     def writes(self, register):
         return [v for s in self.servos.values() for name, v in s.writes if name == register]
+
+
+class Bench:
+    """The simulated robot behind a real pty, in real time, for a test to tamper with."""
+
+    def __init__(self, folder, **options):
+        self.robot = SimulatedRobot(op3(), **options)
+        self.path = folder / "servos"
+        self.terminal = Terminal(self.robot, self.path)
+        self._finished = threading.Event()
+        self._thread = threading.Thread(target=self.terminal.run, args=[self._finished.is_set])
+
+    def __enter__(self):
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._finished.set()
+        self._thread.join()
+
+    def plug(self, plugged_in):
+        self.terminal.plugged_in, then = plugged_in, self.robot.time
+        wait_for(lambda: self.robot.time > then + 3 * PERIOD_S)
