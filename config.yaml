@@ -48,6 +48,16 @@ dynamixel:
   offsets: {}          # degrees that a joint reads when truly at zero, such as {l_knee: 1.5}
   realtime: true       # ask for real-time priority for the joint loop
 
+# NAO and Pepper: see docs/nao-and-pepper.md.
+naoqi:
+  address: ""           # the robot says it when its chest button is pressed once
+  user: nao
+  password: ""          # only for a NAOqi that asks for a login; it turns on TLS and port 9503
+  voice: piper          # or robot: its own voice, during which it cannot hear
+  sound_buffer_s: 0.12  # sound sent ahead; more for a poor network, from 0.06 to 0.5
+  camera_width: 320     # or 640, which needs a cable or fast Wi-Fi
+  camera_fps: 10
+
 models:
   # `small` picks quicker and plainer models, for weak boards.
   set: default
@@ -103,6 +113,14 @@ plugins:
     lifelike: true
     # Green while it listens, amber while it thinks and blue while it speaks.
     lights: true
+
+  face_tracking:
+    greeting: "Hello! It's nice to see you."  # "" for none
+    wave: true                 # with the greeting, on a body that can
+    away_minutes: 10           # how long nobody must be seen or heard before the next greeting
+    look_around: true          # when nobody is in view, outside the quiet hours
+    look_around_every_s: 60    # the rest between looks
+    camera_on_head: true       # false for a camera that does not turn with the head
 
   alerts:
     # Who is told when something is wrong, in order. With none, nobody is told.

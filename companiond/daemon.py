@@ -6,7 +6,7 @@ import ctypes
 import gc
 import logging
 import os
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from collections.abc import AsyncIterator, Callable, Collection, Coroutine, Iterable
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -49,6 +49,12 @@ def usable(config: Config, plugins: Iterable[Installed], has: Iterable[str]) -> 
         for each in plugins
         if getattr(config.plugins, each.plugin.name).enabled and set(each.plugin.needs) <= set(has)
     ]
+
+
+def essential(plugins: Iterable[Installed], devices: Collection[str]) -> set[str]:
+    """The devices whose faults make it unhealthy. A plain computer may well have no camera."""
+    wanted = {name for each in plugins for name in each.plugin.needs | each.plugin.uses}
+    return wanted.intersection(devices) - (set() if "joints" in devices else {"camera"})
 
 
 def _release_stopped_plugins() -> None:
@@ -150,9 +156,8 @@ class Daemon:
         plugins = {each.plugin.name: {"state": "off", "problem": None} for each in self._installed}
         plugins |= {name: supervisor.status() for name, supervisor in self.host.supervisors.items()}
         problems = [self._event_log.problem] if self._event_log and self._event_log.problem else []
-        running = [each.installed.plugin for each in self.host.supervisors.values()]
-        needed = {need for plugin in running for need in plugin.needs | plugin.uses}
-        parts = [*(devices[name] for name in needed if name in devices), *plugins.values()]
+        needed = essential((each.installed for each in self.host.supervisors.values()), devices)
+        parts = [*(devices[name] for name in needed), *plugins.values()]
         return {
             "running": True,
             "healthy": self.can_converse.is_set()

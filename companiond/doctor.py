@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from companiond import control
 from companiond.bus import Bus
 from companiond.cli.options import Setup
+from companiond.daemon import essential
 from companiond.errors import CompanionError, describe
 from companiond.paths import make_state_dir
 from companiond.store import Store
@@ -32,15 +33,15 @@ def examine(setup: Setup) -> Iterator[Finding]:
         yield Finding("problem", "state", str(error))
     # A running daemon may hold the devices, so it is asked and they are left alone.
     devices = {n: d["problem"] for n, d in running["devices"].items()} if running else None
-    needed = {need for each in setup.enabled for need in each.plugin.needs | each.plugin.uses}
     try:
         devices = devices or asyncio.run(_try_devices(setup))
     except CompanionError as error:
         devices = {}
         yield Finding("problem", "body", str(error))
+    needed = essential(setup.enabled, devices)
     for name, problem in devices.items():
         if problem and name not in needed:
-            yield Finding("note", name, f"{problem} No plugin needs it.")
+            yield Finding("note", name, f"{problem} The companion works without it.")
         else:
             yield _finding(name, problem, "working")
     for asset in setup.assets(setup.enabled):

@@ -44,7 +44,7 @@ class DeviceSettings(Settings):
     microphone: str = "default"
     speaker: str = "default"
     camera: str = "0"
-    camera_degrees: float = Field(65, ge=20, le=150)  # across the picture
+    camera_degrees: float = Field(default=65, ge=20, le=150)  # across the picture
 
 
 class ModelSettings(Settings):
@@ -53,8 +53,8 @@ class ModelSettings(Settings):
 
 
 class LimitSettings(Settings):
-    max_speed: float = Field(2.0, ge=0.2, le=3)  # rad/s
-    max_acceleration: float = Field(30.0, ge=3, le=60)  # rad/s²
+    max_speed: float = Field(default=2.0, ge=0.2, le=3)  # rad/s
+    max_acceleration: float = Field(default=30.0, ge=3, le=60)  # rad/s²
     unasked: tuple[Effort, ...] = ()  # what the robot may do without being asked
     never: tuple[Effort, ...] = ()  # and what it may not do even then
 

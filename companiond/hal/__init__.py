@@ -11,8 +11,9 @@ from companiond.events import Samples, Words
 class Device(Protocol):
     """A sensor publishes its readings: `microphone` as `SoundHeard`, `camera` as `FrameSeen`."""
 
-    # What is wrong and what to do about it, or None while the device works.
-    problem: str | None
+    @property
+    def problem(self) -> str | None:
+        """What is wrong and what to do about it, or None while the device works."""
 
     def details(self) -> dict[str, object]:
         """Facts for `status`."""

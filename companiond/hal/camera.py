@@ -2,12 +2,14 @@
 
 import os
 import threading
+import time
 from pathlib import Path
 
 from companiond.bus import Bus
 from companiond.events import FrameSeen
 
 RETRY_EVERY_S = 1.0
+SHORTEST_GAP_S = 0.06  # every other frame of thirty a second
 
 
 class Camera:
@@ -42,20 +44,24 @@ class Camera:
         capture = cv2.VideoCapture(str(self._path))
         # A camera paces itself; a video file standing in for one does not.
         pause_s = 1 / (capture.get(cv2.CAP_PROP_FPS) or 10) if self._path.is_file() else 0
-        working = capture.isOpened()
+        working, decoded = capture.isOpened(), 0.0
         try:
             while working and not stopping.wait(pause_s):
                 self.problem = None
                 self.tried.set()
                 if not self._bus.is_wanted(FrameSeen):
                     return
-                working, image = capture.read()
+                working = capture.grab()
                 if not working and pause_s and capture.set(cv2.CAP_PROP_POS_FRAMES, 0):
-                    working, image = capture.read()
-                if working:
-                    self._frames += 1
-                    picture = image.astype("uint8", copy=False)
-                    self._bus.publish(FrameSeen(picture, field_of_view=self._field_of_view))
+                    working = capture.grab()
+                taken = time.monotonic()
+                # Every frame is grabbed, so that none goes stale, but not all are decoded.
+                if working and taken - decoded >= SHORTEST_GAP_S:
+                    (working, image), decoded = capture.retrieve(), taken
+                    if working:
+                        self._frames += 1
+                        picture = image.astype("uint8", copy=False)
+                        self._bus.publish(FrameSeen(picture, taken, self._field_of_view))
             if not working:
                 self.problem = f"{self._path} gives no picture. Is another program using it?"
         finally:

@@ -46,7 +46,7 @@ def perform(
     try:
         setup = load(config, overrides, {"body": body, "simulate": simulate})
         daemon = control.request(state_dir(), "status")
-        through_daemon = bool(daemon and _drives(daemon, setup, body_named=bool(body)))
+        through_daemon = bool(daemon and daemon_has_body(daemon, setup, body_named=bool(body)))
         # The daemon may have been given a moves file that this command was not.
         library, move = _library(setup), canonical(move)
         if move not in library.moves and not through_daemon:
@@ -96,8 +96,8 @@ def _library(setup: Setup) -> "Library":
     return Library(setup.settings("motion").moves)
 
 
-def _drives(daemon: control.Message, setup: Setup, body_named: bool) -> bool:
-    """Whether the daemon has the body that is meant. `--simulate` never moves a real robot."""
+def daemon_has_body(daemon: control.Message, setup: Setup, body_named: bool) -> bool:
+    """`--simulate` never moves a real robot."""
     any_body = setup.config.body == "desktop" and not body_named
     same_body = any_body or setup.config.body == daemon["body"]
     return same_body and (daemon["simulated"] or not setup.config.simulate)
@@ -122,6 +122,7 @@ def _through_daemon(move: str) -> control.Message:
 def _alone(setup: Setup, move: str, daemon_is_up: bool) -> control.Message:
     import contextlib
     import functools
+    import logging
     import tempfile
 
     from companiond import performance, session
@@ -145,6 +146,7 @@ def _alone(setup: Setup, move: str, daemon_is_up: bool) -> control.Message:
         raise CompanionError(
             f"the desktop body has no joints. Try: companiond perform {move} --body op3 --simulate"
         )
+    logging.getLogger(Daemon.__module__).setLevel(logging.ERROR)  # a move needs no microphone
     with tempfile.TemporaryDirectory() as scratch:
         session.until_signalled(work(Path(scratch)))
     if not result:

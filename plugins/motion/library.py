@@ -63,18 +63,18 @@ _Needs = AfterValidator(lambda names: [joint for name in names for joint in _joi
 
 class Step(Settings):
     posture: _Key
-    seconds: float = Field(1.0, ge=0.1, le=20)
-    hold: float = Field(0.0, ge=0, le=20)
+    seconds: float = Field(default=1.0, ge=0.1, le=20)
+    hold: float = Field(default=0.0, ge=0, le=20)
 
 
 class Move(Settings):
     doing: Name = ""  # completes "I can't ..."
     phrases: Annotated[list[Annotated[Name, AfterValidator(_sayable)]], _Listed] = Field(
-        [], max_length=100
+        default=[], max_length=100
     )
-    needs: Annotated[list[str], _Listed, _Needs] = Field([])
+    needs: Annotated[list[str], _Listed, _Needs] = Field(default=[])
     stance: Literal["", "stand", "sit", "limp"] = ""
-    steps: list[Step] = Field([], max_length=100)
+    steps: list[Step] = Field(default=[], max_length=100)
     if_touched: _Key = ""
 
     @model_validator(mode="after")
@@ -87,8 +87,8 @@ class Move(Settings):
 
 
 class MovesFile(Settings):
-    postures: dict[_Key, Annotated[list[_Angles], _Listed, Field(min_length=1)]] = Field({})
-    moves: dict[_Key, Move] = Field({})
+    postures: dict[_Key, Annotated[list[_Angles], _Listed, Field(min_length=1)]] = Field(default={})
+    moves: dict[_Key, Move] = Field(default={})
 
 
 @dataclass(frozen=True)

@@ -34,14 +34,17 @@ MOOD_EVENTS = (
 
 
 def offsets(mood: Mood, time: float) -> Pose:
-    """Radians to add to the pose. Listening holds still, since motors are loud to a microphone."""
+    """Radians to add to the pose. Listening holds still, since motors are loud to a microphone.
+
+    The head stays within two degrees, so that it keeps its eyes on the person.
+    """
     match mood:
         case Mood.LISTENING:
-            return {"head_pitch": 0.04}
+            return {"head_pitch": 0.03}
         case Mood.THINKING:
-            return {"head_pitch": 0.06, "head_yaw": 0.04}
+            return {"head_pitch": 0.025, "head_yaw": 0.02}
         case Mood.SPEAKING:
-            pose = {"head_pitch": 0.03 * math.sin(5 * time), "head_yaw": 0.03 * math.sin(2 * time)}
+            pose = {"head_pitch": 0.03 * math.sin(5 * time), "head_yaw": 0.015 * math.sin(2 * time)}
             for side, rate in (("left", 1.9), ("right", 2.6)):
                 # Only ever away from rest, where an arm may lie close to a leg.
                 lift = (1 + math.sin(rate * time)) / 2

@@ -167,6 +167,12 @@ class Motion(Plugin):
             self._mover.resume()
             self._mover.relax()
 
+    @on(events.ReplyBegan)
+    async def attend_to_distress(self, reply: events.ReplyBegan) -> None:
+        if reply.concern and self._mover.playing:
+            self._mover.finish("stopped", "someone may need help")
+            self._mover.relax()
+
     @on(motion.MoveEnded)
     async def own_up(self, ended: motion.MoveEnded) -> None:
         if ended.id in self._promised and ended.outcome in ("refused", "failed"):

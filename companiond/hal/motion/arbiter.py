@@ -20,6 +20,7 @@ TICK_S = 0.02
 IDLE_TICK_S = 0.25
 EFFORT_DEADLINE_S = 60
 LONGEST_DRIVE_M = 1.0
+HUGE = 1e9
 DARK = (0.0, 0.0, 0.0)
 UNREACHABLE = "I can't reach my motors"
 
@@ -84,15 +85,18 @@ class MotionArbiter:
     def halt(self, reason: str, lasting: bool) -> None:
         if not (self.joints or self._base):
             return
-        for actuator in (self.joints, self._base):
-            if actuator:
-                actuator.halt()
+        self._brake()
         self._abandon_effort(reason)
         if self._halted and self._halted.lasting and not lasting:
             reason, lasting = self._halted.reason, True
         self._halts += 1
         self._halted = motion.MotionHalted(self._halts, reason, lasting)
         self._bus.publish(self._halted)
+
+    def _brake(self) -> None:
+        for actuator in (self.joints, self._base):
+            if actuator:
+                actuator.halt()
 
     def _handle(self, event: events.Event) -> None:
         match event:
@@ -182,8 +186,7 @@ class MotionArbiter:
                 self._effort = None
                 self._bus.publish(ended)
                 if ended.outcome == "failed":
-                    for actuator in filter(None, (self.joints, self._base)):
-                        actuator.halt()
+                    self._brake()
 
         self._halted = None
         self._effort = intent, asyncio.create_task(strive())
@@ -207,4 +210,4 @@ class MotionArbiter:
 
 def _finite(*values: object) -> bool:
     """Any plugin may publish anything, and none of it may reach a motor or end this task."""
-    return all(isinstance(value, Real) and abs(value) < 1e9 for value in values)
+    return all(isinstance(value, Real) and value < HUGE and -value < HUGE for value in values)

@@ -48,4 +48,4 @@ class BodyState:
         if kind == "travel":
             return self.base_refusal
         # Taking a stance is what turns the motors on, so there the driver has the last word.
-        return self.refusal if kind == "pose" or not self.reading else None
+        return self.refusal if kind == "pose" else None

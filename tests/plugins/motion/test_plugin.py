@@ -126,6 +126,18 @@ def test_an_offered_hand_is_shaken_only_if_someone_takes_it(run, taken):
     run(script)
 
 
+def test_it_does_not_dance_on_through_a_call_for_help(run):
+    async def script(rig, robot):
+        dancing = asyncio.create_task(outcome(rig, motion.Perform("dance")))
+        await asyncio.sleep(1)
+        rig.publish(events.ReplyBegan(events.new_turn(), "I fell", "safety", concern="emergency"))
+        assert await dancing == ("stopped", "someone may need help")
+        await asyncio.sleep(2)
+        assert angle(robot, ARM) == pytest.approx(0, abs=0.01)
+
+    run(script)
+
+
 def test_a_pat_on_the_head_gets_a_nod(run):
     async def script(rig, robot):
         rig.publish(motion.Touched("head"))

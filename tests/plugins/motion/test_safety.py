@@ -143,6 +143,14 @@ def test_f25_with_the_motors_off_a_move_is_refused_with_the_reason(run):
     run(script)
 
 
+def test_a_stance_reaches_a_body_whose_servos_have_no_power_yet(run):
+    async def script(rig, robot):
+        robot.joints.problem = "the servos have no power"
+        assert await outcome(rig, motion.Perform("sit", requested=True)) == ("done", "")
+
+    run(script)
+
+
 def test_a_lost_link_is_owned_up_to_and_recovery_starts_from_where_the_arm_is(run):
     async def script(rig, robot):
         await rig.ask("Wave")
