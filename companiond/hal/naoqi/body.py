@@ -14,6 +14,7 @@ from companiond.config.naoqi import Endpoint
 from companiond.errors import CompanionError
 from companiond.hal import Device
 from companiond.hal.camera import Camera
+from companiond.hal.naoqi.announcements import Announcements
 from companiond.hal.naoqi.base import NaoqiBase
 from companiond.hal.naoqi.camera import NaoqiCamera
 from companiond.hal.naoqi.condition import Condition
@@ -118,7 +119,7 @@ class NaoqiBody:
         self._crews = [
             Crew(*before),
             Crew(link, picture_link),
-            Crew(life, condition, camera, *parts.values()),
+            Crew(life, condition, Announcements(link, timeline), camera, *parts.values()),
         ]
 
     async def start(self) -> None:

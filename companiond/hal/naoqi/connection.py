@@ -79,7 +79,7 @@ class Connection:
             self._session.setClientAuthenticatorFactory(login)
         try:
             Call("connecting", self._session.connect(endpoint.url, _async=True)).result(CONNECT_S)
-        except NaoqiError as error:
+        except (NaoqiError, RuntimeError) as error:
             self.close()
             raise NaoqiError(_explain(endpoint, str(error))) from error
 
@@ -96,6 +96,8 @@ class Connection:
 
     def start(self, name: str, *arguments: object) -> Call:
         """Blocks only the first time that a service is used."""
+        if self.closed.is_set():
+            raise NaoqiError("the connection to the robot has closed")
         service, method = name.split(".")
         try:
             if (proxy := self._services.get(service)) is None:

@@ -87,8 +87,7 @@ class NaoqiMicrophone(Part):
         count = len(sound) // BLOCK
         blocks, self._pending = sound[: count * BLOCK].reshape(-1, BLOCK), sound[count * BLOCK :]
         for number, block in zip(self._clock.number(count, now), blocks, strict=True):
-            # The robot's own voice gives the echo canceller nothing to go by.
-            heard = SILENCE if self._timeline.is_reciting(number) else block
+            heard = SILENCE if self._timeline.is_muted(number) else block
             self._publish(SoundHeard(heard, self._timeline.played(number)))
 
 

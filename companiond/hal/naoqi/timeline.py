@@ -25,6 +25,7 @@ class Timeline:
         self._lock = threading.Lock()
         self._played: dict[int, Samples] = {}
         self._recitals: deque[tuple[float, float]] = deque(maxlen=10)  # first and last blocks
+        self._announcement = range(0)
 
     def add(self, number: int, block: Samples) -> None:
         with self._lock:
@@ -43,9 +44,17 @@ class Timeline:
         with self._lock:
             self._recitals[-1] = self._recitals[-1][0], block_at(time + RINGING_S)
 
+    def announcing(self, since: float, now: float) -> None:
+        """NAOqi is speaking of its own accord. Unless this is repeated, it is taken to be over."""
+        self._announcement = range(block_at(since), block_at(now + RINGING_S))
+
     def is_reciting(self, number: int) -> bool:
         with self._lock:
             return any(first <= number <= last for first, last in self._recitals)
+
+    def is_muted(self, number: int) -> bool:
+        """The robot's own voice gives the echo canceller nothing to go by."""
+        return number in self._announcement or self.is_reciting(number)
 
 
 class CaptureClock:

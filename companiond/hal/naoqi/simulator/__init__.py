@@ -48,7 +48,7 @@ class StandIn:
         self.awareness = ALBasicAwareness(journal)
         self.life = ALAutonomousLife(journal, self.awareness)
         self.audio = ALAudioDevice(journal, self._session, speaker)
-        self.speech = ALTextToSpeech(journal, speaker)
+        self.speech = ALTextToSpeech(journal, speaker, memory)
         self.video = ALVideoDevice(journal, self.room, mechanics)
         self.leds, self.battery = ALLeds(journal), ALBattery(journal)
         self.sonar = ALSonar(journal, memory)

@@ -10,7 +10,7 @@ import numpy as np
 import soxr
 
 from companiond.events import BLOCK_S, SAMPLE_RATE, Samples
-from companiond.hal.naoqi.simulator.memory import stamp
+from companiond.hal.naoqi.simulator.memory import ALMemory, stamp
 from companiond.hal.naoqi.simulator.strict import (
     Journal,
     Service,
@@ -123,12 +123,12 @@ def hum(text: str) -> Samples:
 
 
 class ALTextToSpeech(Service):
-    def __init__(self, journal: Journal, speaker: Playback) -> None:
+    def __init__(self, journal: Journal, speaker: Playback, memory: ALMemory) -> None:
         super().__init__(journal)
         self.voice: Callable[[str], Samples] = hum
         self.languages = ["English"]
         self.speed, self.gain = 100.0, 1.0
-        self._speaker = speaker
+        self._speaker, self._memory = speaker, memory
         self._saying: list[tuple[float, Any]] = []  # when each ends, and its promise
         self._lock = threading.Lock()
 
@@ -136,6 +136,7 @@ class ALTextToSpeech(Service):
         with self._lock:
             while self._saying and (stop or self._saying[0][0] <= time.monotonic()):
                 self._saying.pop(0)[1].setValue(None)
+            self._memory.values["ALTextToSpeech/TextDone"] = int(not self._saying)
 
     @remote("v", "s", "s")
     def say(self, text: str, language: str) -> Any:

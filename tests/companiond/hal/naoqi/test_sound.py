@@ -117,6 +117,19 @@ def test_the_robots_own_voice_is_plain_text_and_never_reaches_the_listener(nao):
     assert (nao.speech.speed, nao.speech.gain) == (100, 1)
 
 
+def test_what_naoqi_announces_is_not_heard_but_it_cannot_deafen_for_long(nao, monkeypatch):
+    monkeypatch.setattr("companiond.hal.naoqi.announcements.LONGEST_S", 1.0)
+    nao.air.echo = 1.0
+
+    async def script(driven):
+        nao.speech.say("my address is " * 20, "English")
+        await asyncio.sleep(0.6)
+        assert np.abs(nao.air.recording()).max() > 0.05 > np.abs(heard(driven)[-3_000:]).max()
+        await until(lambda: np.abs(heard(driven)[-3_000:]).max() > 0.05, 5)
+
+    drive(nao, script)
+
+
 def test_the_robots_own_voice_pauses_starts_the_clause_again_and_stops(nao):
     async def script(driven):
         driven.speaker.recite(Words("word " * 50), 15)
