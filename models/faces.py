@@ -24,6 +24,7 @@ SECOND_LOOKS = 2  # each costs a fifth of the first pass
 CLOSE_UP, CLOSE_UP_FACE_PX = (96, 64), 24
 SAME_FACE_OVERLAP = 0.3
 SMALLEST_PX = 4
+TO_CORNER_AND_SIDES = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [-0.5, -0.5, 1, 1]])
 
 
 @dataclass(frozen=True)
@@ -60,19 +61,29 @@ class FaceDetector:
         scale = SIDE / max(width, height)
         across, down = (STEP * math.ceil(max(1, round(n * scale)) / STEP) for n in (width, height))
         found = self._look(image, width / 2, height / 2, scale, (across, down))
-        doubtful = [face for face in found if face.score < SURE][:SECOND_LOOKS]
+        company = any(face.score >= SURE for face in found)
+        # With no sure face, one of the second looks is kept for stepping back.
+        looks, enough = (SECOND_LOOKS, LIKELY_IN_COMPANY) if company else (SECOND_LOOKS - 1, LIKELY)
+        doubtful = [face for face in found if face.score < SURE][:looks]
         faces = [face for face in found if face.score >= LIKELY and face not in doubtful]
-        enough = LIKELY_IN_COMPANY if found and found[0].score >= SURE else LIKELY
         for first in doubtful:
             second = self._look_closely(image, first, within=0.5)
             if second and (score := (first.score + second.score) / 2) >= enough:
                 faces.append(Face(second.x, second.y, second.size, score))
-        return _distinct(faces)
+        kept = _distinct([(f.x, f.y, f.size) for f in faces], [f.score for f in faces])
+        return [faces[index] for index in kept] or self._step_back(image)
 
     def find_near(self, image: Image, expected: Face) -> Face | None:
         """The face within a face's width of this one, for a fifth of the cost of `find`."""
         face = self._look_closely(image, expected, within=1)
         return face if face and face.score >= LIKELY else None
+
+    def _step_back(self, image: Image) -> list[Face]:
+        """The first pass misses a face that fills the picture, as a child's at the lens does."""
+        height, width = image.shape[:2]
+        whole = Face(width / 2, height / 2, min(width, height))
+        found = self._look(image, whole.x, whole.y, 2 * CLOSE_UP_FACE_PX / whole.size, CLOSE_UP)
+        return [face for face in found if face.score >= SURE and face.size > whole.size / 2]
 
     def _look_closely(self, image: Image, near: Face, within: float) -> Face | None:
         found = self._look(image, near.x, near.y, CLOSE_UP_FACE_PX / near.size, CLOSE_UP)
@@ -82,26 +93,24 @@ class FaceDetector:
         self, image: Image, x: float, y: float, scale: float, window: tuple[int, int]
     ) -> list[Face]:
         squares, scores = self._network.run(_cut(image, x, y, scale, window), WORTH_A_LOOK)
-        squares = (squares - [window[0] / 2, window[1] / 2, 0]) / scale + [x, y, 0]
+        kept = _distinct(squares, scores)
+        placed = (squares[kept] - [window[0] / 2, window[1] / 2, 0]) / scale + [x, y, 0]
         height, width = image.shape[:2]
-        return _distinct(
-            [
-                Face(x, y, size, score)
-                for (x, y, size), score in zip(squares.tolist(), scores.tolist(), strict=True)
-                if 0 <= x < width and 0 <= y < height and size >= SMALLEST_PX
-            ]
-        )
+        return [
+            Face(x, y, size, score)
+            for (x, y, size), score in zip(placed.tolist(), scores[kept].tolist(), strict=True)
+            if 0 <= x < width and 0 <= y < height and size >= SMALLEST_PX
+        ]
 
 
-def _distinct(faces: list[Face]) -> list[Face]:
-    """The surest of each overlapping group, surest first."""
-    boxes = [(f.x - f.size / 2, f.y - f.size / 2, f.size, f.size) for f in faces]
-    kept = cv2.dnn.NMSBoxes(boxes, [face.score for face in faces], 0, SAME_FACE_OVERLAP)
-    return [faces[index] for index in kept]
+def _distinct(squares: npt.ArrayLike, scores: npt.ArrayLike) -> list[int]:
+    """The index of the surest in each overlapping group, surest first."""
+    boxes = np.reshape(squares, (-1, 3)) @ TO_CORNER_AND_SIDES
+    return list(cv2.dnn.NMSBoxes(boxes.tolist(), np.ravel(scores).tolist(), 0, SAME_FACE_OVERLAP))
 
 
 def _cut(image: Image, x: float, y: float, scale: float, window: tuple[int, int]) -> Image:
-    """A window of this width and height, centred on x and y. The picture's edges run on outwards."""
+    """A window of this width and height, centred on x and y. The edges run on outwards."""
     reach_x, reach_y = (side / 2 / scale + 1 for side in window)
     left, top = max(0, int(x - reach_x)), max(0, int(y - reach_y))
     part = image[top : max(0, math.ceil(y + reach_y)), left : max(0, math.ceil(x + reach_x))]

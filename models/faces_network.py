@@ -27,7 +27,7 @@ class Network:
         if (width, height) not in self._interpreters:
             try:
                 graph = _resized(self._path.read_bytes(), width, height)
-                interpreter = Interpreter(model_content=graph, num_threads=1)
+                interpreter: Any = Interpreter(model_content=graph, num_threads=1)  # type: ignore[no-untyped-call]
                 interpreter.resize_tensor_input(0, [1, height, width, 3])
                 interpreter.allocate_tensors()
             except Exception as error:  # a damaged file fails in many ways
@@ -40,8 +40,9 @@ class Network:
         """Each proposal's centre x, centre y and size, and its score from 0 to 1."""
         height, width = image.shape[:2]
         interpreter, squares_at, logits_at = self.prepare(width, height)
-        colours = cv2.cvtColor(image, cv2.COLOR_BGR2RGB).astype(np.float32)
-        interpreter.set_tensor(0, colours[None] / 127.5 - 1)
+        colours = cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
+        scaled = cv2.addWeighted(colours, 1 / 127.5, colours, 0, -1, dtype=cv2.CV_32F)  # to ±1
+        interpreter.set_tensor(0, scaled[None])
         interpreter.invoke()
         logits = interpreter.get_tensor(logits_at).ravel()
         cells = np.flatnonzero(logits > math.log(least_score / (1 - least_score)))
@@ -54,7 +55,7 @@ class Network:
 def _resized(published: bytes, width: int, height: int) -> bytes:
     """The network is all convolutions, but its size is written into five constants."""
     edited = bytearray(published)
-    model = schema.Model.GetRootAs(edited)
+    model = schema.Model.GetRootAs(edited)  # type: ignore[no-untyped-call]
     graph = model.Subgraphs(0)
     for operator in map(graph.Operators, range(graph.OperatorsLength())):
         kind = model.OperatorCodes(operator.OpcodeIndex()).BuiltinCode()

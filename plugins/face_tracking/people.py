@@ -9,6 +9,7 @@ from companiond_plugins.face_tracking.gaze import Direction, nearest
 SIGHTINGS, CLEAR_SCORE = 3, 0.6
 UNCONFIRMED_FOR_S = 1.0
 KEPT_FOR_S = 3.0  # the person followed may turn away this long before another is chosen
+LEAP_S = 1.0
 STEADY = math.radians(1)  # a face's box trembles by less than this
 WALKING_FACES_PER_S = 6  # a metre a second, in widths of a face
 # The reach grows only this far, or someone hidden would be mistaken for their neighbour.
@@ -28,6 +29,7 @@ class Sighting:
 class Person:
     direction: Direction
     size: float
+    first_seen_at: float
     seen_at: float
     sightings: int = 0
     best_score: float = 0.0
@@ -42,6 +44,11 @@ class Person:
         reach = min(FURTHEST_FACES, 1 + WALKING_FACES_PER_S * (time - self.seen_at))
         growth = abs(math.log(sighting.size / self.size))
         return apart + 4 * growth if apart < reach and growth < math.log(SIZE_RATIO) else math.inf
+
+    def continues(self, lost: "Person") -> bool:
+        """A like face that came as the other went is the same one, after a jolt or a leap."""
+        alike = 1 / SIZE_RATIO < self.size / lost.size < SIZE_RATIO
+        return alike and 0 < self.first_seen_at - lost.seen_at <= LEAP_S
 
     def see(self, sighting: Sighting, time: float) -> None:
         # Moving no further than the picture proves necessary is what keeps the head from hunting:
@@ -73,11 +80,13 @@ class People:
         matched = self._match(time, sightings)
         for index, sighting in enumerate(sightings):
             if index not in matched:
-                matched[index] = Person(nearest(gaze, sighting.where), sighting.size, time)
+                matched[index] = Person(nearest(gaze, sighting.where), sighting.size, time, time)
                 self.known.append(matched[index])
             matched[index].see(sighting, time)
-        if self.followed not in self.known:
-            in_view = [each for each in matched.values() if each.confirmed]
+        in_view = [each for each in matched.values() if each.confirmed]
+        if self.followed and self.followed in self.known:
+            self.followed = next((p for p in in_view if p.continues(self.followed)), self.followed)
+        else:
             self.followed = max(in_view, key=lambda each: each.size, default=None)  # the nearest
         return next((index for index, each in matched.items() if each is self.followed), None)
 
