@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from companiond.config.document import Document
 from companiond.config.dynamixel import JointName
@@ -111,8 +111,8 @@ class Description(Settings):
     def angles(self, stance: str | None) -> dict[str, float]:
         return dict.fromkeys(self.joints, 0.0) | self.stance(stance).angles
 
-    @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
+    def check(self) -> None:
+        """That its sections agree with each other."""
         ids = [each.id for each in (*self.joints.values(), self.board) if each]
         if twice := [each for each in ids if ids.count(each) > 1]:
             raise ValueError(f"id {twice[0]} is given twice")
@@ -136,7 +136,6 @@ class Description(Settings):
         needs += [(self.board.table, name) for name in BOARD_STATE] if self.board else []
         if lacking := [name for table, name in needs if name not in table.registers]:
             raise ValueError(f"a control table lacks the register {lacking[0]}")
-        return self
 
 
 def load_description(name: str, offsets: Mapping[str, float] | None = None) -> Description:
@@ -149,6 +148,10 @@ def load_description(name: str, offsets: Mapping[str, float] | None = None) -> D
         if canonical(key) == "board" and isinstance(section, dict):
             _include_table(section, "table", path.parent)
     description = validated(document, Description)
+    try:
+        description.check()
+    except ValueError as error:
+        raise CompanionError(f"{path}: {error}") from error
     if unknown := [joint for joint in offsets or {} if joint not in description.joints]:
         raise CompanionError(
             f"dynamixel.offsets: there is no joint '{unknown[0]}'. "

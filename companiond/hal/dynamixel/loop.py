@@ -6,11 +6,11 @@ It takes the time as an argument. Whatever goes wrong, it holds the pose that it
 import math
 from collections import Counter
 
+from companiond.hal.dynamixel.aiming import Aiming
 from companiond.hal.dynamixel.board import MOTORS_LED, SILENT, TROUBLE_LED
 from companiond.hal.dynamixel.bus import ServoBus
 from companiond.hal.dynamixel.chain import ASK
 from companiond.hal.dynamixel.changes import StanceChanges, Steps
-from companiond.hal.dynamixel.glides import Easing
 from companiond.hal.dynamixel.hardware import Hardware
 from companiond.hal.dynamixel.messages import (
     Aim,
@@ -50,21 +50,20 @@ class JointLoop:
         )
         self._now = 0.0
         self._goals: dict[str, float] = {}  # as last written
-        self._targets: dict[str, float] = {}
         self._change: tuple[int, Steps] | None = None
         self._outcome = (0, "")
         self._stance: str | None = None
         self._troubles: tuple[Trouble, ...] = ()
         self._halts = 0
         self._fell = False
-        self._easing = Easing(description.joints)
+        self._aiming = Aiming(self._stances, after_trouble=True)
         self._lagging: Counter[str] = Counter()
         self._blocked: tuple[Trouble, float] | None = None
 
     def obey(self, command: Command) -> None:
         match command:
             case Aim() if command.halts == self._halts and not self._change and self._fit():
-                self._targets |= self._stances.to_joints(command.pose, self._stance)
+                self._aiming.aim(command.pose, self._stance, self._goals, self._now)
             case TakeStance():
                 self._halt()
                 self._change = command.number, self._changes.take(command.stance)
@@ -93,7 +92,7 @@ class JointLoop:
         self._stance = self._stances.recognise(self._goals) if known else None
         if not self._change and not self._fit():
             self._halt()
-            self._easing = Easing(self._description.joints)
+            self._aiming = Aiming(self._stances, after_trouble=True)
 
     def report(self) -> Report:
         hardware, board, stance = self.hardware, self.hardware.board, self._stance
@@ -106,7 +105,7 @@ class JointLoop:
             troubles += (Trouble("looking for the servos.", "I am checking my motors"),)
         return Report(
             troubles=troubles,
-            settled=hardware.settled,
+            settled=hardware.settled and not self._change,
             reading=reading,
             stance=stance,
             ranges=self._stances.ranges[stance],
@@ -126,8 +125,7 @@ class JointLoop:
 
     def _halt(self, reason: str = "I was stopped") -> None:
         self.limiter.halt()
-        self._targets = {}
-        self._easing.interrupt()
+        self._aiming.halt()
         if self._change:
             self._outcome, self._change = (self._change[0], reason), None
 
@@ -139,9 +137,9 @@ class JointLoop:
                 self._halt(str(error))
             except StopIteration:
                 self._outcome, self._change = (self._change[0], ""), None
-                self._fell, self._easing = False, Easing(())
+                self._fell, self._aiming = False, Aiming(self._stances, after_trouble=False)
         else:
-            self.limiter.aim(self._easing.apply(self._targets, self._goals, self._now))
+            self.limiter.aim(self._aiming.targets(self._now))
 
     def _watch_board(self) -> None:
         if not (board := self.hardware.board):

@@ -58,7 +58,7 @@ class Report:
     """The whole state, with counts in place of events, so that a dropped one loses nothing."""
 
     troubles: tuple[Trouble, ...] = ()
-    settled: bool = False  # whether every device has been tried
+    settled: bool = False  # every device has been tried, and no change of stance is under way
     reading: Reading | None = None
     stance: str | None = None
     ranges: dict[str, Range] = field(default_factory=dict)

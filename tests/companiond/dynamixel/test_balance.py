@@ -6,7 +6,8 @@ import random
 import pytest
 
 from companiond.config.schema import LimitSettings
-from companiond.hal.dynamixel.description import Stance
+from companiond.hal.dynamixel.aiming import Aiming
+from companiond.hal.dynamixel.description import load_description
 from companiond.hal.dynamixel.simulator.physics import Physics
 from companiond.hal.dynamixel.stances import Stances
 from companiond.hal.motion import Reading
@@ -21,17 +22,19 @@ FLAT_FOOTED = math.radians(4)
 LANDED = 50  # ticks: it is set down with its torso upright, which is not quite on its soles
 
 
-def rocking(poses, stance, limits):
+def rocking(poses, stance, limits, robot=None):
     """The most that a foot tips under these poses, one a tick. For speed, without the bus."""
-    robot = op3()
+    robot = robot or op3()
     physics, stances = Physics(robot), Stances(robot)
+    aiming = Aiming(stances, after_trouble=False)
     speeds = {name: joint.max_speed for name, joint in robot.joints.items()}
     limiter = Limiter(robot.limits, limits.max_speed, limits.max_acceleration, speeds)
     physics.place(robot.angles(stance))
     limiter.adopt(robot.angles(stance))
     soles, most = [physics.data.body(name) for name in ("l_ank_roll", "r_ank_roll")], 0
     for tick, pose in enumerate([{}] * LANDED + poses):
-        limiter.aim(stances.to_joints(pose, stance))
+        aiming.aim(pose, stance, robot.angles(stance), tick / 100)
+        limiter.aim(aiming.targets(tick / 100))
         physics.advance(5, list(map(limiter.step(tick / 100).get, robot.joints)))
         if tick >= LANDED:
             most = max(most, *(math.acos(min(1, sole.xmat[8])) for sole in soles))
@@ -66,15 +69,15 @@ def test_flailing_between_the_extremes_at_the_highest_limits_does_not_topple_it(
 
 
 def test_a_move_that_would_topple_it_does():
-    stand = (
-        op3()
-        .stances["stand"]
-        .model_copy(update={"reach": Stance(angles={}, reach={"lean": (-60, 60)}).reach})
-    )
-    rig = Rig(description=op3().model_copy(update={"stances": {"stand": stand}})).eased()
-    rig.aim(lean=-1)
-    rig.run(5, until=lambda: rig.report.falls)
+    careless = load_description("op3")
+    careless.stances["sit"].angles.update(l_ank_pitch=0, r_ank_pitch=0)
+    rig = Rig(description=careless).ready()
+    assert rig.take("sit") == "I have fallen over"
     assert rig.top_tilt > 1
+    careless = load_description("op3")
+    del careless.follows["l_ank_pitch"], careless.follows["r_ank_pitch"]
+    careless.stances["stand"].reach["lean"] = 0, 1
+    assert rocking([{"lean": 1}] * 400, "stand", LimitSettings(), careless) > 1
 
 
 @pytest.mark.parametrize("max_speed", [0.5, 3])

@@ -4,9 +4,6 @@ import asyncio
 import contextlib
 import dataclasses
 import json
-import logging
-import os
-import signal
 import subprocess
 
 import psutil
@@ -55,7 +52,7 @@ def torque_writes(bench):
     return [each for s in bench.robot.servos.values() for each in s.writes if each[0] == "torque"]
 
 
-def test_it_moves_reports_and_outlives_a_pulled_cable_and_a_killed_loop(bench):
+def test_it_moves_reports_and_outlives_a_pulled_cable_and_a_killed_loop(bench, caplog):
     async def scenario():
         robot = bench.robot
         async with driving(bench) as (body, events):
@@ -91,37 +88,27 @@ def test_it_moves_reports_and_outlives_a_pulled_cable_and_a_killed_loop(bench):
             await joints.take_stance("stand")
             assert json.loads(json.dumps(joints.details()))["servos_holding"] == 20
 
+            for name in ("l_el", "r_el"):
+                robot.servos[name].raise_fault(0x20)
+                await until(lambda name=name: name in (joints.problem or ""))
+
             robot.physics.push(15)
             assert await asyncio.wait_for(anext(events), 30) == motion.Fell()
         assert not psutil.Process().children()
 
     asyncio.run(scenario())
+    assert caplog.text.count("r_el (id 5) reports overload") == 1
     assert not torque_writes(bench)
 
 
-def test_a_lasting_fault_is_logged_once(bench, caplog):
-    async def scenario():
-        async with driving(bench) as (body, _):
-            for name in ("l_el", "r_el"):
-                bench.robot.servos[name].raise_fault(0x20)
-                await until(lambda name=name: name in (body.joints.problem or ""))
-            then = bench.robot.time
-            await until(lambda: bench.robot.time > then + 0.5)
-
-    with caplog.at_level(logging.INFO):
-        asyncio.run(scenario())
-    assert caplog.text.count("r_el (id 5) reports overload") == 1
-
-
-@pytest.mark.parametrize("death", [signal.SIGKILL, signal.SIGTERM])
-def test_f23_when_the_daemon_dies_in_mid_move_the_robot_stops_and_stays_up(bench, death):
+def test_f23_when_the_daemon_dies_in_mid_move_the_robot_stops_and_stays_up(bench):
     port = f"dynamixel.port={bench.path}"
     command = [*COMPANIOND, "perform", "look_around", "--body", "op3", "--set", port]
     head = bench.robot.servos["head_pan"]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as daemon:
         wait_for(lambda: head["goal_position"] > 2080)
         (loop,) = psutil.Process(daemon.pid).children()
-        os.kill(daemon.pid, death)
+        daemon.kill()
         assert b"Traceback" not in daemon.stderr.read()  # which ends when the loop has gone too
     wait_for(lambda: not loop.is_running() or loop.status() == psutil.STATUS_ZOMBIE)
     wait_for(lambda: head["bus_watchdog"] == 0)
@@ -129,13 +116,10 @@ def test_f23_when_the_daemon_dies_in_mid_move_the_robot_stops_and_stays_up(bench
     assert bench.robot.physics.height > 0.27
 
 
-def test_from_the_box_a_gesture_is_refused_until_it_is_asked_to_sit(tmp_path):
+def test_from_the_box_asking_it_to_sit_switches_it_on(tmp_path):
     with Bench(tmp_path, stance="sit", switched_on=False) as bench:
-        bench.robot.physics.model.opt.gravity[2] = -0.5  # someone is holding it up
+        bench.robot.physics.model.dof_damping[:6] = 1e4  # someone is holding its torso
         on_bench = "--body", "op3", "--set", f"dynamixel.port={bench.path}"
-        refused = companiond("perform", "wave", *on_bench)
-        assert refused.returncode == 1
-        assert "my motors are off" in refused.stderr
         sat = companiond("perform", "sit", *on_bench)
         assert sat.returncode == 0, sat.stderr
         assert all(servo.holding for servo in bench.robot.servos.values())

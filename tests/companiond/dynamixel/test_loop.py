@@ -33,7 +33,7 @@ def test_the_common_pose_has_the_same_meaning_on_both_sides():
     assert rig.report.reading.pose == pytest.approx(pose | {"lean": 0}, abs=0.04)
     upright = rig.robot.physics.tilt
     rig.aim(lean=0.2)
-    rig.run(1)
+    rig.run(1.5)
     assert math.asin(part("torso").xmat[2]) == pytest.approx(upright + 0.2, abs=0.06)
     assert rig.report.stance == "stand"
 

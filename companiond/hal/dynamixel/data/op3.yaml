@@ -13,18 +13,18 @@ joints:
   l_sho_roll: {id: 4, part: left shoulder, limits: [-54, 90]}
   r_el: {id: 5, part: right elbow, limits: [-90, 90]}
   l_el: {id: 6, part: left elbow, limits: [-90, 90]}
-  r_hip_yaw: {id: 7, part: right hip, limits: [-81, 81], bears_load: true, max_speed: 0.4}
-  l_hip_yaw: {id: 8, part: left hip, limits: [-81, 81], bears_load: true, max_speed: 0.4}
-  r_hip_roll: {id: 9, part: right hip, limits: [-54, 54], bears_load: true, max_speed: 0.4}
-  l_hip_roll: {id: 10, part: left hip, limits: [-54, 54], bears_load: true, max_speed: 0.4}
-  r_hip_pitch: {id: 11, part: right hip, limits: [-72, 75], bears_load: true, max_speed: 0.4}
-  l_hip_pitch: {id: 12, part: left hip, limits: [-75, 72], bears_load: true, max_speed: 0.4}
+  r_hip_yaw: {id: 7, part: right hip, limits: [-81, 81], bears_load: true, max_speed: 0.55}
+  l_hip_yaw: {id: 8, part: left hip, limits: [-81, 81], bears_load: true, max_speed: 0.55}
+  r_hip_roll: {id: 9, part: right hip, limits: [-54, 54], bears_load: true, max_speed: 0.55}
+  l_hip_roll: {id: 10, part: left hip, limits: [-54, 54], bears_load: true, max_speed: 0.55}
+  r_hip_pitch: {id: 11, part: right hip, limits: [-72, 75], bears_load: true, max_speed: 0.55}
+  l_hip_pitch: {id: 12, part: left hip, limits: [-75, 72], bears_load: true, max_speed: 0.55}
   r_knee: {id: 13, part: right knee, limits: [-145, 0], bears_load: true, max_speed: 1.2}
   l_knee: {id: 14, part: left knee, limits: [0, 145], bears_load: true, max_speed: 1.2}
-  r_ank_pitch: {id: 15, part: right ankle, limits: [-81, 81], bears_load: true, max_speed: 0.4}
-  l_ank_pitch: {id: 16, part: left ankle, limits: [-81, 81], bears_load: true, max_speed: 0.4}
-  r_ank_roll: {id: 17, part: right ankle, limits: [-81, 81], bears_load: true, max_speed: 0.4}
-  l_ank_roll: {id: 18, part: left ankle, limits: [-81, 81], bears_load: true, max_speed: 0.4}
+  r_ank_pitch: {id: 15, part: right ankle, limits: [-81, 81], bears_load: true, max_speed: 0.55}
+  l_ank_pitch: {id: 16, part: left ankle, limits: [-81, 81], bears_load: true, max_speed: 0.55}
+  r_ank_roll: {id: 17, part: right ankle, limits: [-81, 81], bears_load: true, max_speed: 0.55}
+  l_ank_roll: {id: 18, part: left ankle, limits: [-81, 81], bears_load: true, max_speed: 0.55}
   head_pan: {id: 19, part: neck, limits: [-85, 85]}
   head_tilt: {id: 20, part: neck, limits: [-75, 30]}
 
@@ -48,7 +48,7 @@ follows:
 # `reach` narrows what moves may do there; without one for `lean`, the legs keep still.
 stances:
   stand:
-    reach: {lean: [0, 12], left_shoulder_roll: [10, 144], right_shoulder_roll: [10, 144]}
+    reach: {lean: [0, 15], left_shoulder_roll: [10, 144], right_shoulder_roll: [10, 144]}
     angles:
       {l_sho_pitch: -5, r_sho_pitch: 5, l_sho_roll: 45, r_sho_roll: -45,
        l_el: -45, r_el: 45, l_hip_roll: -2.5, r_hip_roll: 2.5,
