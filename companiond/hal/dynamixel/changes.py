@@ -101,6 +101,8 @@ class StanceChanges:
         # Timed in ticks, so that a stall delays all joints alike.
         for tick in range(round(seconds / PERIOD_S) + 2):
             self._need_legs_holding()
+            # An arm that drops out stays out: on its return the glide would be far ahead of it.
+            goal = {name: at for name, at in goal.items() if self._chain.servos[name].holding}
             yield between(start, goal, tick * PERIOD_S / seconds)
         yield from self._until(lambda: self._arrived(goal), SETTLING_S)
         self._need_legs_holding()

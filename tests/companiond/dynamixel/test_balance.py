@@ -8,6 +8,7 @@ import pytest
 from companiond.config.schema import LimitSettings
 from companiond.hal.dynamixel.aiming import Aiming
 from companiond.hal.dynamixel.description import load_description
+from companiond.hal.dynamixel.messages import Halt
 from companiond.hal.dynamixel.simulator.physics import Physics
 from companiond.hal.dynamixel.stances import Stances
 from companiond.hal.motion import Reading
@@ -99,3 +100,13 @@ def test_it_sits_before_it_lets_go():
     rig.begin("limp")
     rig.run(8, until=lambda: 0 in rig.writes("torque"))
     assert rig.robot.physics.height < 0.13
+
+
+def test_it_keeps_its_feet_when_stopped_again_and_again_on_the_way_down():
+    rig = Rig().ready()
+    for _ in range(3):
+        rig.begin("sit")
+        rig.run(1.2).loop.obey(Halt())
+        assert rig.run(0.3).report.stance != "sit"
+    assert rig.robot.physics.height < 0.24
+    assert rig.top_tilt < 0.2
