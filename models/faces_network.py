@@ -14,7 +14,7 @@ from companiond_models.runtime import Floats, unreadable
 
 FILE = "face_detection_full_range_sparse.tflite"
 SIDE = 192  # of the square that it is published for
-STEP = 32  # a width or height must be a multiple of this
+STEP = 16  # a width or height must be a multiple of this
 CELL = 4  # it proposes one face for each square of this many pixels
 
 

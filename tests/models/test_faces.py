@@ -24,8 +24,9 @@ def detector():
 @pytest.mark.parametrize("size", [(640, 480), (320, 240), (1920, 1080), (480, 640), (4001, 3001)])
 @pytest.mark.parametrize("metres", [0.6, 3])
 def test_a_face_is_found_where_it_is(detector, size, metres):
-    focal = size[0] / 2 / math.tan(FIELD / 2)
-    (face,) = detector.find(Room([Person(0.3, 0, metres)]).view(0, 0, FIELD, *size))
+    focal = max(size) / 2 / math.tan(FIELD / 2)  # the same lens, also when it is on its side
+    across = 2 * math.atan(size[0] / 2 / focal)
+    (face,) = detector.find(Room([Person(0.3, 0, metres)]).view(0, 0, across, *size))
     expected = Face(size[0] / 2 - focal * math.tan(0.3), size[1] / 2, 0.17 * focal / metres)
     assert expected.offset(face) < 0.2
     assert face.size == pytest.approx(expected.size, rel=0.3)

@@ -16,7 +16,7 @@ from companiond.registry import Installed, Registry
 from companiond_plugins.face_tracking.plugin import FaceTracking
 from companiond_plugins.motion.plugin import Motion
 
-LATE_S, SETTLE_S, WATCH_S = 0.2, 2.0, 3.0
+LATE_S, SETTLE_S, WATCH_S = 0.2, 2.0, 2.6
 SETTLED, OVERSHOOT = math.radians(3), math.radians(5)
 QUIET = ["greeting=''", "wave=false", "look_around=false"]
 

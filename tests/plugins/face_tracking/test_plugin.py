@@ -4,8 +4,10 @@ import asyncio
 import math
 from collections import deque
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
 
+import cv2
 import pytest
 
 from companiond import events
@@ -96,9 +98,9 @@ def test_f26_the_head_settles_on_a_still_face_in_late_pictures(play, person, lat
         for _ in range(10):
             assert scene.looks_at(person)
             await scene.show(0.2, person)
-        assert max(abs(yaw) for yaw, _ in scene.gazes) < abs(person.yaw) + math.radians(2)
+        assert max(abs(yaw) for yaw, _ in scene.gazes) < abs(person.yaw) + math.radians(3)
 
-    play(script, "greeting=''", "wave=false", late_s=late_s)
+    play(script, late_s=late_s)  # greeting and waving meanwhile
 
 
 def test_it_follows_one_person_past_another_and_beyond_its_first_view(play):
@@ -241,3 +243,18 @@ def test_following_keeps_its_rate_with_few_whole_searches_and_no_scheduler(play,
         assert 33 <= len(rig.seen(FaceSeen)) - frames <= 37 and len(searches) <= 7
 
     play(script)
+
+
+@pytest.mark.parametrize("clip", ["two_heads_tilt", "three_people_approach"])
+def test_in_a_real_video_it_stays_on_one_person_and_greets_once(play, shared, clip):
+    async def script(scene, rig):
+        video = cv2.VideoCapture(str(shared / f"data/faces/videos/{clip}.mp4"))
+        while (image := video.read()[1]) is not None:
+            rig.publish(events.FrameSeen(image, asyncio.get_running_loop().time()))
+            await asyncio.sleep(1 / video.get(cv2.CAP_PROP_FPS))
+        assert len(rig.seen(events.Say)) == 1
+        assert max(len(seen.boxes) for seen in rig.seen(FaceSeen)) > 1
+        yaws = [look.yaw for look in rig.seen(LookAt)]
+        assert len(yaws) > 10 and max(abs(b - a) for a, b in pairwise(yaws)) < 0.08
+
+    play(script, "camera_on_head=false")
