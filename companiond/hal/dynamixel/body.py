@@ -25,19 +25,7 @@ FIRST_TRY_S = 20
 SIMULATED_PATIENCE_S = 0.25
 
 
-class _Buttons:
-    def __init__(self, driver: Driver) -> None:
-        self._driver = driver
-
-    @property
-    def problem(self) -> str | None:
-        return self._driver.report.board_problem
-
-    def details(self) -> dict[str, object]:
-        return {"presses": self._driver.report.presses}
-
-
-class _Lights:
+class _OnTheBoard:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
 
@@ -48,14 +36,18 @@ class _Lights:
     def details(self) -> dict[str, object]:
         return {}
 
+
+class _Buttons(_OnTheBoard):
+    def details(self) -> dict[str, object]:
+        return {"presses": self._driver.report.presses}
+
+
+class _Lights(_OnTheBoard):
     def show(self, colour: tuple[float, float, float]) -> None:
         self._driver.show(colour)
 
 
-class _Battery:
-    def __init__(self, driver: Driver) -> None:
-        self._driver = driver
-
+class _Battery(_OnTheBoard):
     @property
     def problem(self) -> str | None:
         report = self._driver.report

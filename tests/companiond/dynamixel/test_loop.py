@@ -346,8 +346,8 @@ def test_offsets_correct_both_what_is_read_and_what_is_written():
 def test_an_arm_that_rejoins_while_it_sits_down_does_not_race_to_catch_up():
     rig = Rig().eased()
     rig.aim(right_elbow_out=1.5)
-    rig.run(1.4).begin("sit")
-    rig.run(0.2).robot.unplugged.add("r_el")
+    rig.run(1.4).robot.unplugged.add("r_el")
+    rig.run(0.4).begin("sit")
     rig.run(2.5).robot.unplugged.clear()
     rig.watch()
     rig.run(4, until=lambda: rig.report.stance == "sit")
