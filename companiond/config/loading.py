@@ -72,7 +72,7 @@ def _explain(detail: ErrorDetails, schema: type[BaseModel]) -> str:
             if elsewhere and not difflib.get_close_matches(name, siblings):
                 return f"{key}: no such {kind} here. Did you mean {' or '.join(elsewhere)}?"
             return f"{key}: no such {kind}. {suggest(name, siblings)}"
-        case "literal_error" if choices := get_args(fields.get((*parents, name))):
+        case "literal_error" if choices := _choices(fields.get((*parents, name))):
             return f"{key}: {given} is not a choice. {suggest(detail['input'], choices)}"
         case "model_type":
             return f"{key}: expected a section of settings, indented below it, not {given}"
@@ -83,6 +83,16 @@ def _explain(detail: ErrorDetails, schema: type[BaseModel]) -> str:
         case "string_pattern_mismatch":
             return f"{key}: {given} holds characters that are not allowed here"
     return f"{key}: {detail['msg'].replace('Input should', 'should')}, not {given}"
+
+
+def _choices(kind: Any) -> list[str]:
+    """The words that a setting allows, or each entry of its list."""
+    return [
+        w
+        for inner in get_args(kind)
+        for w in ([inner] if type(inner) is str else _choices(inner))
+        if w
+    ]
 
 
 def _shown(text: str) -> str:

@@ -49,7 +49,7 @@ class DeviceSettings(Settings):
 
 class ModelSettings(Settings):
     set: Literal["default", "small"] = "default"
-    threads: int | None = Field(None, ge=1, le=64)
+    threads: int | None = Field(default=None, ge=1, le=64)
 
 
 class LimitSettings(Settings):

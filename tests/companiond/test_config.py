@@ -45,6 +45,7 @@ def test_a_file_means_the_same_however_it_was_saved(tmp_path, content):
         ("plugins:\n\n  haering:\n", ["line 3", "no such plugin", "'hearing'"]),
         ("plugins:\n  tts:\n    volume: loud\n", ["line 3", "plugins.tts.volume", "number"]),
         ("plugins:\n  tts:\n    volume: nan\n", ["line 3", "finite"]),
+        ("limits:\n  never: [walk]\n", ["line 2", "Choose from: stand, sit, travel."]),
         ("profile: child\n", ["line 1", "person.profile"]),
         ("body: desktp\n", ["line 1", "'desktop'"]),
         ("person:\n\tname: Ada\n", ["line 2", "tabs"]),

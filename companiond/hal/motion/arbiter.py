@@ -210,4 +210,4 @@ class MotionArbiter:
 
 def _finite(*values: object) -> bool:
     """Any plugin may publish anything, and none of it may reach a motor or end this task."""
-    return all(isinstance(value, Real) and value < HUGE and -value < HUGE for value in values)
+    return all(isinstance(value, Real) and value < HUGE and not value < -HUGE for value in values)

@@ -9,7 +9,9 @@ import pytest
 from PIL import Image
 
 from companiond import control
+from companiond.cli import build_app
 from companiond.cli.options import load
+from companiond.errors import CompanionError
 from companiond_plugins.motion.commands import daemon_has_body
 from tests.conftest import COMPANIOND, companiond
 
@@ -35,15 +37,15 @@ def test_perform_writes_a_trace_and_a_gif(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        (["perform", "wav", "--body", "op3"], "Did you mean 'wave'?"),
+        (["perform", "wav", "--body", "op3"], "Did you mean 'wave'"),
         (["perform", "wave"], "has no joints"),
         (["perform", "wave", "--trace", "absent/trace"], "no folder absent"),
         (["halt"], "not running"),
     ],
 )
 def test_mistakes_are_explained(arguments, expected):
-    done = companiond(*arguments)
-    assert (done.returncode, expected in done.stderr) == (1, True), done.stderr
+    with pytest.raises(CompanionError, match=expected):
+        build_app()(arguments, standalone_mode=False)
 
 
 @pytest.mark.parametrize(
