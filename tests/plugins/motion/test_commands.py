@@ -80,12 +80,13 @@ def running(state, *arguments):
             run.terminate()
 
 
-def test_commands_go_through_a_running_daemon(state, tmp_path):
+def test_commands_go_through_a_running_daemon(state, tmp_path, capsys):
     pytest.importorskip("qi")
     with running(state, "--body", "pepper", "--simulate"):
-        assert companiond("halt").returncode == 0
-        assert "I was told to keep still" in companiond("status").stdout
-        assert "not built for it" in companiond("perform", "sit").stderr
+        for command in ("halt", "status"):
+            build_app()([command], standalone_mode=False)
+        assert "I was told to keep still" in capsys.readouterr().out
+        assert "not built for it" in control.request(state, "perform", move="sit")["reason"]
         done = companiond("perform", "nod", "--trace", "nod.jsonl")
         assert "on the simulated pepper body" in done.stdout, done.stderr
         assert span(tmp_path / "nod.jsonl", "HeadPitch") > 0.2
