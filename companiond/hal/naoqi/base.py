@@ -35,8 +35,8 @@ class NaoqiBase(Part):
             raise MotionError("I am not standing")
         strides = math.ceil(distance / self._model.step_m)
         turns = math.ceil(abs(turn) / self._model.step_turn)
-        steps = [(forward_m / strides, left_m / strides, 0) for _ in range(strides)]
-        steps += [(0, 0, turn / turns) for _ in range(turns)]
+        steps = [(forward_m / strides, left_m / strides, 0.0) for _ in range(strides)]
+        steps += [(0.0, 0.0, turn / turns) for _ in range(turns)]
         gait = [list(pair) for pair in self._model.gait.items()]
         with self._errand.using(robot):
             await self._errand.call(

@@ -74,6 +74,7 @@ class Connection:
         self._session = load_qi().Session()
         self._services: dict[str, Any] = {}
         self._subscribers: dict[str, Any] = {}  # an event stops when its subscriber is collected
+        self._finding = threading.Lock()
         self._listening = False
         if login:
             self._session.setClientAuthenticatorFactory(login)
@@ -100,9 +101,8 @@ class Connection:
             raise NaoqiError("the connection to the robot has closed")
         service, method = name.split(".")
         try:
-            if (proxy := self._services.get(service)) is None:
-                found = Call(f"finding {service}", self._session.service(service, _async=True))
-                proxy = self._services[service] = found.result()
+            proxy = self._services.get(service)
+            proxy = self._find(service) if proxy is None else proxy
             return Call(name, getattr(proxy, method)(*arguments, _async=True))
         except AttributeError as error:
             raise NaoqiError(f"this version of NAOqi has no {name}") from error
@@ -140,6 +140,13 @@ class Connection:
                     Call(name, self._session.unregisterService(number, _async=True)).result()
         registered = self._session.registerService(name, service, _async=True)
         Call(f"registering {name}", registered).result()
+
+    def _find(self, service: str) -> Any:
+        with self._finding:  # qi may leave one of two simultaneous look-ups unanswered
+            if (proxy := self._services.get(service)) is None:
+                found = Call(f"finding {service}", self._session.service(service, _async=True))
+                proxy = self._services[service] = found.result()
+            return proxy
 
     def _own_address(self) -> str:
         """Of the interface that faces the robot. Connecting a datagram socket sends nothing."""

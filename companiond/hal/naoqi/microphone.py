@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from companiond.events import BLOCK, SAMPLE_RATE, Event, SoundHeard
+from companiond.events import BLOCK, SAMPLE_RATE, Event, Samples, SoundHeard
 from companiond.hal.naoqi.connection import Connection, NaoqiError, load_qi
 from companiond.hal.naoqi.link import Link, Part
 from companiond.hal.naoqi.timeline import CaptureClock, Timeline
@@ -72,7 +72,7 @@ class NaoqiMicrophone(Part):
         if channels != 1 or not frames or len(data) != 2 * frames:
             return  # not what was asked for, so it shows as no sound
         self._heard_at = now = time.monotonic()
-        sound = np.frombuffer(data, "<i2").astype(np.float32) / 32_768
+        sound: Samples = np.frombuffer(data, "<i2").astype(np.float32) / np.float32(32_768)
         if sound.any():
             self._sound_at = now
         # Buffers that the robot dropped are made up with silence, or every later one would be

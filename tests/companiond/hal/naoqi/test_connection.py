@@ -1,5 +1,7 @@
 import asyncio
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -121,3 +123,24 @@ def test_everything_comes_back_while_the_robot_still_holds_the_old_connection(pe
         assert len(pepper.video.subscribers) == 1
 
     drive(pepper, script)
+
+
+def test_threads_that_want_one_service_at_once_look_it_up_once(nao):
+    """qi now and then leaves one of two simultaneous look-ups unanswered."""
+
+    class Counting:
+        def __init__(self, session):
+            self.session, self.asked = session, []
+
+        def service(self, name, **options):
+            self.asked.append(name)
+            return self.session.service(name, **options)
+
+    robot = Connection(Endpoint(False, "127.0.0.1", nao.gateway.port), None)
+    robot._session = counting = Counting(robot._session)
+    nao.gateway.flowing.clear()
+    threading.Timer(0.1, nao.gateway.flowing.set).start()
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(robot.call, ["ALBattery.getBatteryCharge"] * 8)) == [87] * 8
+    counting.session.close()
+    assert counting.asked == ["ALBattery"]
