@@ -6,7 +6,7 @@ import ctypes
 import gc
 import logging
 import os
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from collections.abc import AsyncIterator, Callable, Collection, Coroutine, Iterable
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from companiond.conversation import Conversation
 from companiond.errors import CompanionError
 from companiond.eventlog import EventLog
 from companiond.hal import BodyFactory, Speaker
+from companiond.hal.motion.arbiter import MotionArbiter
 from companiond.host import Host
 from companiond.plugin import Plugin, Robot
 from companiond.registry import Installed
@@ -48,6 +49,12 @@ def usable(config: Config, plugins: Iterable[Installed], has: Iterable[str]) -> 
         for each in plugins
         if getattr(config.plugins, each.plugin.name).enabled and set(each.plugin.needs) <= set(has)
     ]
+
+
+def essential(plugins: Iterable[Installed], devices: Collection[str]) -> set[str]:
+    """The devices whose faults make it unhealthy. A plain computer may well have no camera."""
+    wanted = {name for each in plugins for name in each.plugin.needs | each.plugin.uses}
+    return wanted.intersection(devices) - (set() if "joints" in devices else {"camera"})
 
 
 def _release_stopped_plugins() -> None:
@@ -82,6 +89,7 @@ class Daemon:
         self.bus = Bus()
         self.body = body(config, self.bus) if body else None
         self.devices = self.body.devices if self.body else {}
+        self.motion = MotionArbiter(self.bus, self.devices, config.limits)
         self.host = Host(self.bus)
         self.store = Store(state, config.person.name)
         self.can_converse = asyncio.Event()
@@ -115,6 +123,7 @@ class Daemon:
                 launch(self.host.add(installed, self._build).run())
             launch(self.sleep.run())
             launch(Arbiter(self.bus, self._speaker()).run())
+            launch(self.motion.run())
             launch(Conversation(self.bus, self.host, self.sleep).run())
             await self._wait_for_plugins()
             if self.body:
@@ -148,8 +157,7 @@ class Daemon:
         plugins = {each.plugin.name: off for each in self._installed}
         plugins |= {name: supervisor.status() for name, supervisor in self.host.supervisors.items()}
         problems = [self._event_log.problem] if self._event_log and self._event_log.problem else []
-        supervisors = self.host.supervisors.values()
-        needed = {need for each in supervisors for need in each.installed.plugin.needs}
+        needed = essential((each.installed for each in self.host.supervisors.values()), devices)
         parts = [*(devices[name] for name in needed), *plugins.values()]
         return {
             "running": True,
@@ -159,6 +167,8 @@ class Daemon:
             "person": self.config.person.name,
             "pid": os.getpid(),
             "body": self.config.body,
+            "simulated": self.config.simulate,
+            "motion": self.motion.status(),
             "devices": devices,
             "plugins": plugins,
             "problems": problems,
@@ -181,6 +191,7 @@ class Daemon:
             context=self.host.context if installed.built_in else self._context_from_thread,
             spawn=supervisor.spawn,
             report=supervisor.report,
+            body=self.motion.state,
         )
         return installed.plugin(robot, getattr(self.config.plugins, supervisor.name))
 
@@ -217,6 +228,7 @@ class Daemon:
             await asyncio.sleep(DEVICE_CHECK_S)
 
     async def _stop(self, tasks: list[asyncio.Task[None]]) -> None:
+        self.motion.halt("I am shutting down", lasting=True)
         if speaker := self._speaker():
             speaker.clear()
         for task in tasks:

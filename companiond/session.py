@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import functools
 import gc
 import signal
 import sys
@@ -10,11 +11,11 @@ from collections.abc import Coroutine
 from pathlib import Path
 from typing import Any
 
-from companiond import control, events, typed
-from companiond.bus import Mailbox
+from companiond import control, events, performance, typed
 from companiond.cli.options import Setup, print_json, warn
 from companiond.daemon import Daemon
 from companiond.errors import CompanionError
+from companiond.motion_events import Halt
 from companiond.paths import make_state_dir
 
 
@@ -39,21 +40,7 @@ async def serve(setup: Setup, event_log: Path | None) -> bool:
     for name, failure in registry.failures.items():
         warn(f"{name}: {failure}")
 
-    async def answer(request: control.Message) -> control.Message:
-        match request:
-            case {"command": "erase", "person": str() | None as person}:
-                await daemon.erase(person)
-            case {"command": "sleep", "asleep": bool(asleep)}:
-                daemon.sleep.change(asleep)
-            case _ if request.get("command") != "status":
-                raise CompanionError("unknown command")
-        report = daemon.status()
-        for name, failure in registry.failures.items():
-            report["plugins"][name] = {"state": "failed", "problem": failure}
-            report["healthy"] = False
-        return report
-
-    async with control.serving(state, answer), daemon.running():
+    async with control.serving(state, functools.partial(answer, daemon, setup)), daemon.running():
         gc.freeze()  # a full collection over the libraries' objects would stall the sound
         microphone = daemon.devices.get("microphone")
         if sys.stdin.isatty() and (microphone is None or microphone.problem):
@@ -68,6 +55,26 @@ async def serve(setup: Setup, event_log: Path | None) -> bool:
     return True
 
 
+async def answer(daemon: Daemon, setup: Setup, request: control.Message) -> control.Message:
+    """What the control socket does."""
+    match request:
+        case {"command": "erase", "person": str() | None as person}:
+            await daemon.erase(person)
+        case {"command": "sleep", "asleep": bool(asleep)}:
+            daemon.sleep.change(asleep)
+        case {"command": "perform", "move": str(move)}:
+            return await performance.perform(daemon, move)
+        case {"command": "halt"}:
+            daemon.bus.publish(Halt())
+        case _ if request.get("command") != "status":
+            raise CompanionError("unknown command")
+    report = daemon.status()
+    for name, failure in setup.registry.failures.items():
+        report["plugins"][name] = {"state": "failed", "problem": failure}
+        report["healthy"] = False
+    return report
+
+
 async def chat(setup: Setup, separate: bool, as_json: bool) -> bool:
     daemon = Daemon(setup.config, setup.registry.plugins.values(), make_state_dir())
     async with daemon.running():
@@ -78,27 +85,6 @@ async def chat(setup: Setup, separate: bool, as_json: bool) -> bool:
 
 async def _type(daemon: Daemon, separate: bool, as_json: bool) -> bool:
     speaker = f"{daemon.config.robot.name}: " if sys.stdout.isatty() else ""
-    with daemon.bus.listening(events.ReplyBegan, events.ReplyWritten) as replies:
-        showing = asyncio.create_task(_show_announcements(replies, speaker, as_json))
-        try:
-            return await _answer_lines(daemon, speaker, separate, as_json)
-        finally:
-            showing.cancel()
-
-
-async def _show_announcements(replies: Mailbox, speaker: str, as_json: bool) -> None:
-    """What the robot says of its own accord, such as a reminder, would otherwise be lost."""
-    unprompted = set()
-    async for event in replies:
-        match event:
-            case events.ReplyBegan(heard=None):
-                unprompted.add(event.turn)
-            case events.ReplyWritten() if event.turn in unprompted:
-                unprompted.remove(event.turn)
-                print(speaker + event.text, file=sys.stderr if as_json else sys.stdout, flush=True)
-
-
-async def _answer_lines(daemon: Daemon, speaker: str, separate: bool, as_json: bool) -> bool:
     all_answered = True
 
     async def show_unprompted() -> None:

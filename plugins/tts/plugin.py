@@ -67,14 +67,15 @@ class Tts(Plugin):
     async def speak(self, clause: events.ClauseWritten) -> None:
         self._clauses.setdefault(clause.turn, []).append(clause.text)
         text, before, after = map(self._respell, (clause.text, clause.before, clause.after))
-        pace = self._levels["pace"]
+        pace, volume = self._levels["pace"], self._levels["volume"]
         sound = await self.robot.scheduler.run(
             lambda cancellation: self._voice.speak(text, before, after, pace, cancellation),
             Priority.VOICE,
         )
         # Peaks are rounded off, since clipping them would crackle.
-        sound = np.tanh(sound * self._levels["volume"])
-        self.robot.publish(events.Play(clause.turn, sound, self._voice.rate))
+        sound = np.tanh(sound * volume)
+        words = events.Words(text, pace, volume)
+        self.robot.publish(events.Play(clause.turn, sound, self._voice.rate, words))
 
     @on(events.ReplyBegan, events.ReplyEnded, events.Cancel, events.ConversationReset)
     async def keep_last_words(self, event: events.Event) -> None:

@@ -120,8 +120,8 @@ def test_typed_chat_shows_a_reminder_that_falls_due():
     others = [
         f"--set=plugins.{name}.enabled=no" for name in Registry().plugins if name != "reminders"
     ]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | {"text": True}
     with subprocess.Popen(["timeout", "30", *COMPANIOND, "chat", *others], **pipes) as chat:
         print("remind me in 1 second to stir the soup", file=chat.stdin, flush=True)
         assert "I'll remind you to stir the soup" in chat.stdout.readline()
-        assert chat.stdout.readline() == "This is your reminder to stir the soup.\n"
+        assert chat.stderr.readline() == "This is your reminder to stir the soup.\n"
