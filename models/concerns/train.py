@@ -75,7 +75,7 @@ class Training:
         torch.autograd.backward(loss / BATCH)
         torch.nn.utils.clip_grad_norm_(head["params"] + changes["params"], 1.0)
         self.optimiser.step()
-        return loss.item() / len(ids)
+        return float(loss.item() / len(ids))
 
 
 def main() -> None:
