@@ -5,6 +5,7 @@ import contextlib
 import dataclasses
 import importlib.util
 import math
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -134,7 +135,7 @@ class DynamixelBody:
 def _check_simulator(plan: Plan) -> None:
     if not importlib.util.find_spec("mujoco"):
         raise CompanionError(
-            "simulating this robot needs MuJoCo. Run: pip install 'companiond[sim]'"
+            f"simulating this robot needs MuJoCo. Run: {sys.executable} -m pip install mujoco"
         )
     if not plan.description.links:
         raise CompanionError(f"{plan.settings.robot} has no `links`, so it cannot be simulated")

@@ -2,6 +2,7 @@
 
 import contextlib
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -12,7 +13,7 @@ from companiond.errors import CompanionError
 CONNECT_S = 3.0
 CALL_S = 1.5
 NO_QI = (
-    "NAO and Pepper need the qi package. Install it with: pip install 'companiond[naoqi]'. "
+    f"NAO and Pepper need the qi package. Install it with: {sys.executable} -m pip install qi. "
     "On Linux it exists only for x86-64, with Python 3.12 or older."
 )
 

@@ -57,7 +57,7 @@ def test_the_address_has_no_default():
 
 def test_a_missing_extra_names_the_remedy(monkeypatch):
     monkeypatch.setitem(sys.modules, "qi", None)
-    with pytest.raises(CompanionError, match=r"pip install 'companiond\[naoqi\]'"):
+    with pytest.raises(CompanionError, match="-m pip install qi"):
         build(configured(), bus=None)
 
 
