@@ -20,7 +20,7 @@ from companiond_plugins.tts.plugin import Tts
 REPLY = "Owls hunt by night, and they never stop listening for mice in the long wet grass."
 
 
-def removed_db(microphone: np.ndarray, far: np.ndarray) -> float:
+def removed_db(microphone: np.ndarray, far: np.ndarray) -> float | None:
     """Over the time that the far end plays and the near end is not heard within half a second.
 
     The pairs have no clean near-end track, so the near end is taken to be any speech that a
@@ -29,11 +29,15 @@ def removed_db(microphone: np.ndarray, far: np.ndarray) -> float:
     count = len(microphone) // events.BLOCK
     microphone, far = (x[: count * events.BLOCK].reshape(count, -1) for x in (microphone, far))
     remover, detector = EchoRemover(), SpeechDetector()
+    for pair in zip(microphone, far, strict=True):  # once to settle, as a first reply lets it
+        remover.process(*pair)
     out = np.array(
         [remover.process(*pair).for_detection for pair in zip(microphone, far, strict=True)]
     )
     near = np.convolve([detector.feed(block) > 0.5 for block in out], np.ones(101), "same") > 0
     alone = ~near & (far.std(axis=1) > 0.003)
+    if alone.sum() < 50:
+        return None
     return round(20 * float(np.log10(microphone[alone].std() / out[alone].std())), 1)
 
 

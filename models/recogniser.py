@@ -66,13 +66,15 @@ class Recogniser:
         quiet = self._quiet[:, max(frames // 2, FIRST_QUIET_STATE) :]
         most_tokens = round(10 + TOKENS_PER_S * len(sound) / SPEECH_RATE)
         states = np.concatenate([self._encode(sound, frames), quiet], axis=1)
-        heard = self._decode(states, most_tokens)
+        heard = self._decode(states, most_tokens, may_repeat=False)
         if heard is None:
             states = self._encode(sound, FULL_FRAMES)
-            heard = self._decode(states, most_tokens) or Transcript()
+            # With the window that it was trained on, repeats are most likely the person's own.
+            heard = self._decode(states, most_tokens, may_repeat=True) or Transcript()
         if careful and heard.confidence < DOUBTFUL_BELOW:
-            text, _ = self._generate(states, most_tokens, BEAMS)
-            return dataclasses.replace(heard, text=text or heard.text)
+            text, loops, _ = self._generate(states, most_tokens, BEAMS)
+            if text and not loops:
+                return dataclasses.replace(heard, text=text)
         return heard
 
     def _encode(self, sound: Floats, frames: int) -> Floats:
@@ -82,8 +84,8 @@ class Recogniser:
             self._model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True)
         )
 
-    def _generate(self, states: Floats, most_tokens: int, beams: int) -> tuple[str | None, Any]:
-        """The text, or None if the decoder has fallen into a loop, and its result in full."""
+    def _generate(self, states: Floats, most_tokens: int, beams: int) -> tuple[str, bool, Any]:
+        """The text, whether the decoder seems to have fallen into a loop, and its whole result."""
         (result,) = self._model.generate(
             ctranslate2.StorageView.from_array(states),
             [[*self._tokens.sot_sequence, self._tokens.no_timestamps]],
@@ -97,11 +99,11 @@ class Recogniser:
         ids = result.sequences_ids[0]
         text = self._tokens.decode(ids).strip()
         loops = len(ids) >= most_tokens - 2 or get_compression_ratio(text) > LOOPING_RATIO
-        return None if loops else text, result
+        return text, loops, result
 
-    def _decode(self, states: Floats, most_tokens: int) -> Transcript | None:
-        text, result = self._generate(states, most_tokens, beams=1)
-        if text is None:
+    def _decode(self, states: Floats, most_tokens: int, may_repeat: bool) -> Transcript | None:
+        text, loops, result = self._generate(states, most_tokens, beams=1)
+        if loops and not may_repeat:
             return None
         ids = result.sequences_ids[0]
         words = [i for i, token in enumerate(ids) if re.search(r"\w", self._tokens.decode([token]))]

@@ -15,7 +15,6 @@ SPEECH_RATE = 16_000
 
 
 def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4

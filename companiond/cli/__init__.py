@@ -35,6 +35,7 @@ def build_app(with_plugins: bool = True) -> typer.Typer:
 def main() -> None:
     # numpy's own thread pool would spin on the cores that the scheduler hands out.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # an outside plugin may start onnxruntime first
     logging.basicConfig(format="%(message)s")
     if os.environ.get("COMPANIOND_DEBUG"):
         logging.getLogger("companiond").setLevel(logging.DEBUG)

@@ -39,10 +39,15 @@ class EchoRemover:
         self._canceller = EchoCanceller(SAMPLE_RATE)
         self._played: deque[float] = deque([0.0], maxlen=ECHO_BLOCKS)
         self._ratios: deque[float] = deque(maxlen=300)
-        self._path, self._path_fits = EchoPath(), False
+        self._path, self._share_left = EchoPath(), 1.0
+        self._gains: deque[float] = deque(maxlen=10)
         self._left_over: deque[float] = deque(maxlen=100)
         self._coupling: float | None = None
-        self._playing_for = self._played_in_all = self._hold = 0
+        self._playing_for = self._played_in_all = self._hold = self._stands_out = 0
+
+    @property
+    def _path_fits(self) -> bool:
+        return self._share_left < PATH_FITS_BELOW
 
     def process(self, microphone: Samples, playback: Samples) -> Cleaned:
         cancelled: Samples = self._canceller.process(microphone, playback)
@@ -56,8 +61,16 @@ class EchoRemover:
         if self._played_in_all < SETTLING_BLOCKS:
             cancelled = np.zeros_like(cancelled)
         heard, subtracted = level(microphone), self._path.subtract(microphone, playback)
+        rest = level(subtracted)
         if self._playing_for > ON_ITS_WAY_BLOCKS and self._played[-1] > PLAYING:
-            self._learn(heard / loudest, level(subtracted) / (heard + 1e-9))
+            self._learn(heard / loudest, rest / (heard + 1e-9))
+        self._gains.append(rest**2 - heard**2)
+        # Subtracting along a path that has changed adds sound, and a person's voice does not.
+        if self._path_fits and self._coupling and sum(self._gains) < 0:
+            echo_left = self._share_left * self._coupling * loudest
+            self._stands_out = HOLD_BLOCKS if rest > MARGIN * echo_left else self._stands_out - 1
+            if self._stands_out > 0:
+                cancelled = subtracted
         if self._coupling is not None and heard > MARGIN * self._coupling * loudest:
             self._hold = HOLD_BLOCKS if self._coupling < NO_ECHO else 1
         self._hold = max(-1, self._hold - 1)
@@ -71,4 +84,4 @@ class EchoRemover:
         if len(self._ratios) >= TRUSTED_AFTER_BLOCKS:
             # Not the largest: some of these blocks hold the person's voice.
             self._coupling = sorted(self._ratios)[len(self._ratios) * 7 // 10]
-            self._path_fits = sorted(self._left_over)[len(self._left_over) // 2] < PATH_FITS_BELOW
+            self._share_left = sorted(self._left_over)[len(self._left_over) // 2]

@@ -49,6 +49,11 @@ def test_a_long_recording_is_heard_whole(models):
     assert [word for word in heard if word in things] == things
 
 
+def test_a_call_that_is_repeated_is_not_taken_for_a_loop(models):
+    soundfile.write("calls.wav", np.concatenate([spoken("Please help me!")] * 10), 16_000)
+    assert "help me" in normal(companiond("transcribe", "calls.wav").stdout)
+
+
 def test_chat_refuses_a_megabyte_line_and_answers_the_rest(models):
     typed = (
         "\ufeffWhat is the capital of Italy?\r\n\n"

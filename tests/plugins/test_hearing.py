@@ -126,7 +126,8 @@ def test_no_turn_in_the_shared_pauses_is_cut_off(state, shared):
 
     async def script(rig):
         for clip in clips:
-            await rig.hear(np.concatenate([soundfile.read(folder / clip["path"])[0], hiss(2)]))
+            await rig.hear(soundfile.read(folder / clip["path"])[0])
+            await rig.hear(hiss(4.5))
             rig.publish(events.Stop())
 
     turns = listen(state, script, Chat).turns
