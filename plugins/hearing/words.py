@@ -11,6 +11,7 @@ from companiond_models.recogniser import Transcript
 DOUBTS = ((0.35, -1.35), (0.6, -0.7), (0, -2.5))
 # A murmur has to convince it.
 DOUBTS_OF_A_MURMUR = ((0.3, 0), (0, -0.9))
+VITAL_NO_SPEECH_BELOW = 0.5
 
 _NOISE = re.compile(
     r"(?:(?:a*h[aeo]+h?)+(?<!^he)|u+g*h+|a+r*g*h+|o+h+|o+|u+m+|e+r+m?|a+|h*m+"
@@ -52,7 +53,11 @@ def believed(transcript: Transcript, clear: bool) -> Transcript:
         for no_speech, confidence in (DOUBTS if clear else DOUBTS_OF_A_MURMUR)
     )
     only_noises = all(_NOISE.fullmatch(word) for word in words.split())
-    always_kept = clear and words in (*_HUMMED_YES, "stop", "help")
+    # A lost "stop" or "help" costs more than a false one.
+    is_vital = words in ("stop", "help") or (clear and sounds_like_stop(text))
+    always_kept = (clear and words in (*_HUMMED_YES, "stop", "help")) or (
+        is_vital and transcript.no_speech < VITAL_NO_SPEECH_BELOW
+    )
     if (doubted or only_noises) and not always_kept:
         return Transcript()
     return dataclasses.replace(transcript, text=text)
