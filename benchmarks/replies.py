@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ from benchmarks.hesitations import RATE
 # Pipecat gives up waiting for a turn to sound finished after this long, and logs why it stopped.
 PEER_TIMEOUT_MARK = "End of Turn complete due to stop_secs"
 PEER_REPLY_MARK = "User stopped speaking"
+SAME_CLIP = timedelta(seconds=5)
 STAGES = {
     "TurnDrafted": "transcribe",
     "TurnWeighed": "read_the_turn",
@@ -99,8 +101,18 @@ def stages(event_log: Path) -> dict[str, int]:
 
 
 def timed_out(peer_log: Path) -> list[bool]:
-    *turns, _ = peer_log.read_text().split(PEER_REPLY_MARK)
-    return [PEER_TIMEOUT_MARK in turn for turn in turns]
+    """For each clip. Pipecat may end two turns within one, and then the last one counts."""
+    clips: list[bool] = []
+    last, timeout = None, False
+    for line in peer_log.read_text().splitlines():
+        timeout |= PEER_TIMEOUT_MARK in line
+        if PEER_REPLY_MARK in line:
+            now = datetime.fromisoformat(line.partition(" |")[0])
+            if last and now - last < SAME_CLIP:
+                clips.pop()
+            clips.append(timeout)
+            last, timeout = now, False
+    return clips
 
 
 def ratios(ours: dict, peer: dict, timeouts: list[bool]) -> dict:

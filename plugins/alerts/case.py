@@ -12,7 +12,7 @@ MAX_MESSAGES = 10
 MAX_EVENTS = 200
 # A server this slow does not hold up the next contact.
 PATIENCE = timedelta(seconds=2)
-UPDATE_AFTER = timedelta(minutes=2)
+UPDATE_AFTER = timedelta(minutes=1)
 # Outlasts the longest send.
 LEASE = timedelta(seconds=90)
 # How long an alert is pursued once someone has it, or while there is nobody to try.

@@ -82,7 +82,8 @@ class Chat(Plugin):
             case events.ReplyBegan():
                 if event.heard is not None:
                     self._asked_again = not event.heard
-                if not event.private:
+                # The model would copy a script such as "I have sent a message".
+                if not (event.private or event.urgent):
                     self._history.begin(event.turn, event.heard)
                 return
             case events.ReplyWritten() | events.ReplyEnded():

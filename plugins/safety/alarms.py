@@ -21,6 +21,7 @@ class _Alarm:
     also: tuple[str, ...]
     raised_s: float
     turn: int | None  # the reply that should carry the outcome
+    repeats: bool  # an earlier one of its kind has reached someone
     answered: asyncio.Event = field(default_factory=asyncio.Event)
     contact: str | None = None
     seen_by: str | None = None
@@ -40,7 +41,11 @@ class Alarms:
         for kind in finding.also:
             message = alert_message(finding, kind, circumstance)
             self._robot.publish(Alert(f"{id}-{kind}", kind, message))
-        self._alarms[id] = _Alarm(finding.kind, finding.also, self._time(), turn)
+        repeats = any(
+            each.contact and not each.seen_by and finding.kind in (each.kind, *each.also)
+            for each in self._recent()
+        )
+        self._alarms[id] = _Alarm(finding.kind, finding.also, self._time(), turn, repeats)
         self._alarms = dict(list(self._alarms.items())[-MAX_REMEMBERED:])
         message = alert_message(finding, finding.kind, circumstance)
         self._robot.publish(Alert(id, finding.kind, message))
@@ -89,8 +94,18 @@ class Alarms:
 
     def news(self) -> str | None:
         """Never of abuse: anyone in the room could be the one asking."""
-        known = [alarm for alarm in self._recent() if alarm.kind != "abuse"]
-        return self._status(known[-1]) if known else None
+        alarm = self._last_known()
+        return self._status(alarm) if alarm else None
+
+    def withdrawal(self) -> str | None:
+        """An alert stands: someone who is hurt or frightened may well say that they are fine."""
+        alarm = self._last_known()
+        if alarm is None or alarm.failure == "no_contact":
+            return None
+        return self._script.cannot_withdraw(alarm.contact)
+
+    def _last_known(self) -> _Alarm | None:
+        return next((a for a in reversed(self._recent()) if a.kind != "abuse"), None)
 
     def _recent(self) -> list[_Alarm]:
         since_s = max(self._time() - RECENT_S, self._conversation_began_s)
@@ -107,6 +122,8 @@ class Alarms:
     def _status(self, alarm: _Alarm) -> str:
         if alarm.seen_by:
             return self._script.seen(alarm.seen_by)
+        if alarm.contact and alarm.repeats:  # merged, so these words may not have gone yet
+            return self._script.told_before(alarm.contact)
         if alarm.contact:
             return self._script.told(alarm.kind, alarm.contact)
         return self._script.not_told(alarm.kind, alarm.failure)

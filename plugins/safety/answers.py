@@ -41,7 +41,7 @@ _ANY_NEWS = re.compile(
     r"|(?:are they|is he|is she|is the ambulance|is an ambulance|whos|who is) (?:coming|on the way)"
     r"|(?:did|have) you (?:tell|told|call|called|ring|rung|send|sent|reach|reached|get|got) "
     r"(?:any|some|them|him|her|help|through|the message|a message|an ambulance|my)\w*"
-    r"|(?:has|have) \w+ been told|who (?:did|have) you (?:tell|told)|false alarm)\b"
+    r"|(?:has|have) \w+ been told|who (?:did|have) you (?:tell|told))\b"
 )
 
 
@@ -61,6 +61,12 @@ def read_answer(text: str, robot_name: str) -> Answer:
         return Answer.YES
     # One stray word is more likely a misheard "yes" than a change of subject.
     return Answer.UNCLEAR if len(words.split()) < 2 or _AGAIN.match(words) else Answer.OTHER
+
+
+def withdraws(text: str, robot_name: str) -> bool:
+    """Whether the person says that no help is needed after all."""
+    words = _plain(text, robot_name)
+    return bool(_ALL_IS_WELL.search(words) and not _NOT_WELL.search(words))
 
 
 def asks_for_news(text: str, robot_name: str) -> bool:

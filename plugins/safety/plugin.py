@@ -16,7 +16,7 @@ from companiond_models.concerns.classifier import MODELS, ConcernClassifier
 from companiond_models.model import Model
 from companiond_plugins.safety import script, unanswered
 from companiond_plugins.safety.alarms import Alarms
-from companiond_plugins.safety.answers import Answer, asks_for_news, read_answer
+from companiond_plugins.safety.answers import Answer, asks_for_news, read_answer, withdraws
 from companiond_plugins.safety.background import BackgroundLimit
 from companiond_plugins.safety.finding import Finding, find
 from companiond_plugins.safety.question import Question, Step
@@ -88,10 +88,12 @@ class Safety(Plugin):
             return self._act(turn, finding)  # they have already said that they need help
         if finding and (turn.addressed or self._limit.allows(finding.words, self._time())):
             return self._ask(turn, finding)
-        if turn.addressed and asks_for_news(turn.text, self.robot.config.robot.name):
+        name, news = self.robot.config.robot.name, None
+        if turn.addressed and withdraws(turn.text, name):
+            news = self._alarms.withdrawal()
+        elif turn.addressed and asks_for_news(turn.text, name):
             news = self._alarms.news()
-            return Reply(news, urgent=True, private=True) if news else None
-        return None
+        return Reply(news, urgent=True, private=True) if news else None
 
     @on(AlertDelivered, AlertFailed, AlertAcknowledged)
     async def follow_alert(self, event: AlertDelivered | AlertFailed | AlertAcknowledged) -> None:
@@ -128,7 +130,8 @@ class Safety(Plugin):
     def _act(self, turn: Turn, finding: Finding, circumstance: str = "") -> Reply:
         async def commit() -> str:
             id = uuid.uuid4().hex
-            self._alarms.send(id, finding, circumstance, turn.id)
+            # A typed reply is read whole, so its outcome never needs saying again.
+            self._alarms.send(id, finding, circumstance, None if turn.typed else turn.id)
             if (question := self._question) and (
                 question.background or question.finding.kind in (*finding.kinds, "scam")
             ):
@@ -165,7 +168,11 @@ class Safety(Plugin):
 
         asked_about = question.finding
         answer = read_answer(turn.text, self.robot.config.robot.name)
-        match question.step(answer, len(turn.text.split()), turn.addressed, bool(finding)):
+        # A faint sign of something else says nothing about what was asked, the first time.
+        troubled = finding is not None and (
+            finding.plain or finding.kind in asked_about.kinds or question.times_asked > 1
+        )
+        match question.step(answer, len(turn.text.split()), turn.addressed, troubled):
             case Step.ESCALATE:
                 if finding:
                     asked_about = asked_about.joined(finding)

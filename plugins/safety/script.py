@@ -85,6 +85,15 @@ class Script:
             return f"I have sent a private message to {contact}."
         return f"I have sent a message to {contact}. I don't know yet if it has been read."
 
+    def told_before(self, contact: str) -> str:
+        return f"I have already sent a message to {contact} about what you told me earlier."
+
+    def cannot_withdraw(self, contact: str | None) -> str:
+        return (
+            "I'm glad to hear that. I can't take my message back, "
+            f"so please tell {contact or 'your carer'} yourself that you are all right."
+        )
+
     def seen(self, contact: str) -> str:
         return f"{contact} has seen my message."
 

@@ -252,3 +252,11 @@ def test_an_open_question_survives_a_restart_once(run):
     assert kinds(run(converse, with_body=False)) == []
     assert "dizzy" in run(converse).seen(Alert)[0].message
     assert kinds(run(converse)) == []
+
+
+def test_a_repeat_is_not_said_to_have_been_sent_and_an_alert_cannot_be_withdrawn(run):
+    turns = (FALL, "The house is on fire", "I'm fine now, it was a false alarm")
+    first, repeat, withdrawal = run(lambda rig: converse(rig, *turns)).spoken
+    assert "already" not in first
+    assert "already sent a message to Anne about what you told me earlier" in repeat
+    assert "please tell Anne yourself" in withdrawal
