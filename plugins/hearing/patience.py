@@ -15,11 +15,11 @@ REMEMBERED_TURNS = 40
 HABIT_QUANTILE, FEWEST_TURNS = 0.8, 10
 SPARE_S = 0.2
 
-# Log-odds that the turn is over, by logistic regression on benchmarks/sentences/tuning.txt. The
-# bias is lowered by 0.6, since cutting in is worse than waiting.
+# Log-odds that the turn is over: a logistic regression on benchmarks/sentences/tuning.txt, with
+# the bias lowered by 0.6. The thresholds lean further, since cutting in is worse than waiting.
 BIAS, WHISPER, LANGUAGE, INTONATION, LENGTH, LAST_WORD = 1.7, 0.42, 0.55, 0.3, -0.21, 1.3
 INTONATION_LIMIT = 0.03
-SURE, DOUBTFUL = 0.2, -1.4
+SURE, DOUBTFUL = 1.4, 0.5
 
 
 def _log_odds(probability: float, limit: float) -> float:

@@ -36,7 +36,10 @@ _INVERTED = re.compile(
 _HUMMED_YES = ("mm hmm", "mhm", "uh huh")
 _WHOLE_ANSWER = re.compile(
     r"(?:(?:yes|yeah|no|nope|ok|okay|all right|alright|please|thanks|thank you|hello|hi|"
-    r"good ?bye|bye|good (?:morning|afternoon|evening|night)|help|help me|sure|pardon)(?: |$))+"
+    r"good ?bye|bye|good (?:morning|afternoon|evening|night)|help|help me|sure|pardon|"
+    r"not really|i (?:don't )?think so|i don't know|of course(?: not| i do)?|that's (?:right|true)|"
+    r"maybe later|tell me more|why not|why is that|never mind|fine|lovely|me too|"
+    r"(?:yes|no) i (?:do|did|can|am|don't|didn't|can't))(?: |$))+"
 )
 
 
