@@ -34,7 +34,7 @@ devices:
 
 # No plugin can exceed these.
 limits:
-  max_speed: 2.0         # radians a second, 3 at most
+  max_speed: 2.0         # radians a second; up to 3 with a max_acceleration of 43 or more
   max_acceleration: 30   # enough to stop from max_speed within 0.07 s
   # Which of stand, sit and travel the robot may do without being asked,
   unasked: []

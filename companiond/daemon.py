@@ -168,6 +168,7 @@ class Daemon:
             "pid": os.getpid(),
             "body": self.config.body,
             "simulated": self.config.simulate,
+            "limits": self.config.limits.model_dump(mode="json"),
             "motion": self.motion.status(),
             "devices": devices,
             "plugins": plugins,

@@ -44,6 +44,8 @@ def main() -> None:
         build_app(with_plugins=not set(sys.argv[1:2]) & set(CORE_COMMANDS))(prog_name="companiond")
     except SystemExit as stop:
         status = stop.code
+    except KeyboardInterrupt:
+        status = 130
     except (CompanionError, OSError) as error:
         print(f"error: {describe(error)}", file=sys.stderr)
         status = 1

@@ -56,7 +56,7 @@ def doctor(
 def check(config: ConfigOption = None, overrides: SetOption = None) -> None:
     """Say whether the config is valid or, if not, which key on which line is wrong."""
     path = load(config, overrides).path
-    print(f"{path} is valid." if path else "No config.yaml was found. The defaults are valid.")
+    print(f"{path} is valid." if path else "No config.yaml was found. The settings are valid.")
 
 
 @plugin_app.command("list")

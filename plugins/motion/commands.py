@@ -47,6 +47,8 @@ def perform(
         setup = load(config, overrides, {"body": body, "simulate": simulate})
         daemon = control.request(state_dir(), "status")
         through_daemon = bool(daemon and daemon_has_body(daemon, setup, body_named=bool(body)))
+        if daemon and through_daemon:
+            _require_same_limits(daemon, setup)
         # The daemon may have been given a moves file that this command was not.
         library, move = _library(setup), canonical(move)
         if move not in library.moves and not through_daemon:
@@ -103,6 +105,15 @@ def daemon_has_body(daemon: control.Message, setup: Setup, body_named: bool) -> 
     return same_body and (daemon["simulated"] or not setup.config.simulate)
 
 
+def _require_same_limits(daemon: control.Message, setup: Setup) -> None:
+    limits = setup.config.limits
+    if limits != type(limits)() and limits.model_dump(mode="json") != daemon["limits"]:
+        raise CompanionError(
+            "the daemon is running with other limits than these, and would play the move with its "
+            "own. Restart it with these limits, or stop it first."
+        )
+
+
 def _through_daemon(move: str) -> control.Message:
     import signal
 
@@ -134,7 +145,7 @@ def _alone(setup: Setup, move: str, daemon_is_up: bool) -> control.Message:
         body = setup.registry.bodies[setup.config.body]
         daemon = Daemon(setup.config, [setup.registry.plugins["motion"]], scratch, body)
         async with contextlib.AsyncExitStack() as stack:
-            if not (daemon_is_up or setup.config.simulate):
+            if not daemon_is_up:
                 # So that `halt` works, and nothing else starts driving the same robot.
                 answer = functools.partial(session.answer, daemon, setup)
                 await stack.enter_async_context(control.serving(make_state_dir(), answer))

@@ -19,6 +19,7 @@ from companiond.naming import words
 
 BUILT_IN = Path(__file__).with_name("moves.yaml")
 REST = "rest"
+RESERVED_WORDS = frozenset({"stop", "halt", "freeze", "help"})
 RETURN_S = 1.2
 LONGEST_MOVE_S = 60
 
@@ -48,6 +49,8 @@ def _in_radians(written: dict[str, float]) -> dict[str, float]:
 def _sayable(phrase: str) -> str:
     if not words(phrase):
         raise ValueError("this must be words that the person can say")
+    if reserved := RESERVED_WORDS.intersection(words(phrase)):
+        raise ValueError(f"'{min(reserved)}' must never start a move. Use other words.")
     return " ".join(words(phrase))
 
 
@@ -141,6 +144,10 @@ class Library:
         if REST in file.postures:
             place = document.origin(("postures", REST))
             raise CompanionError(f"{place}: `{REST}` is the body's own posture. Use another name.")
+        for name, move in file.moves.items():
+            if name in self.moves and self.moves[name].stance not in ("", move.stance):
+                place = document.origin(("moves", name))
+                raise CompanionError(f"{place}: `{name}` is a stance. Use another name.")
         self._postures |= {REST: [{}], **file.postures}
         self.moves |= file.moves
         followers = [name for name, move in self.moves.items() if move.steps]

@@ -139,7 +139,7 @@ def build(config: Config, bus: Bus) -> NaoqiBody:
     if (endpoint := settings.endpoint) is None:
         raise CompanionError(
             "naoqi.address is not set. Press the robot's chest button once to hear its address, "
-            "or add --simulate to do without a robot."
+            "or set `simulate: true` to do without a robot."
         )
     login = Login(settings.user, settings.password.get_secret_value()) if endpoint.tls else None
     return NaoqiBody(config, bus, endpoint, login)

@@ -90,3 +90,5 @@ def test_commands_go_through_a_running_daemon(state, tmp_path, capsys):
         done = companiond("perform", "nod", "--trace", "nod.jsonl")
         assert "on the simulated pepper body" in done.stdout, done.stderr
         assert span(tmp_path / "nod.jsonl", "HeadPitch") > 0.2
+        slow = companiond("perform", "nod", "--set", "limits.max_speed=0.3")
+        assert (slow.returncode, "other limits" in slow.stderr) == (1, True)

@@ -109,3 +109,16 @@ def test_talk_about_moving_is_no_request(text):
 )
 def test_no_other_text_asks_for_a_move(text):
     assert not any(isinstance(request, str) for request in REQUESTS.find(text))
+
+
+@pytest.mark.parametrize(
+    ("move", "cause"),
+    [
+        ("fly: {phrases: [Stop], steps: [{posture: rest}]}", "'stop' must never start a move"),
+        ("sit: {steps: [{posture: rest}]}", "`sit` is a stance"),
+    ],
+)
+def test_an_owners_move_cannot_take_a_stop_or_a_stance(tmp_path, move, cause):
+    (path := tmp_path / "moves.yaml").write_text(f"moves:\n  {move}\n")
+    with pytest.raises(CompanionError, match=cause):
+        Library(path)
