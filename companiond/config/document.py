@@ -4,6 +4,7 @@ Every scalar stays text until the schema says what it is. YAML's own guesses wou
 No into false and the time 14:30 into 870.
 """
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -95,12 +96,7 @@ class Document:
             root = yaml.compose(content, yaml.SafeLoader)
             return convert(root, path) if root else None
         except yaml.MarkedYAMLError as error:
-            problem = " ".join(filter(None, (error.context, error.problem)))
-            if "'\\t'" in problem:
-                problem = "indent with spaces, not tabs"
-            elif error.context_mark and error.context:
-                problem += f" (from line {error.context_mark.line + 1})"
-            raise CompanionError(f"{origin(error.problem_mark)}: {problem}") from error
+            raise CompanionError(f"{origin(error.problem_mark)}: {_explained(error)}") from error
         except yaml.YAMLError as error:
             name = place.removesuffix(", line {}")
             raise CompanionError(f"{name}: this is not UTF-8 text; save it as UTF-8") from error
@@ -109,3 +105,22 @@ class Document:
                 f"{origin(None)}: a {self._kind} may hold {MAX_VALUES} values, "
                 f"{MAX_DEPTH} levels deep"
             ) from error
+
+
+def _explained(error: yaml.MarkedYAMLError) -> str:
+    problem = " ".join(filter(None, (error.context, error.problem)))
+    mark = error.problem_mark
+    before = mark.buffer[mark.pointer - mark.column : mark.pointer] if mark and mark.buffer else ""
+    indentation = "the indentation is wrong here or just above. Line up entries of the same level"
+    if "'\\t'" in problem:
+        return "indent with spaces, not tabs"
+    if "expected <block end>" in problem:
+        return "put the whole value in one pair of quotes" if before.strip() else indentation
+    if "mapping values are not allowed" in problem:
+        # A key that is indented too far reads as more of the value above it.
+        if re.fullmatch(r"\s*(?:- +)?[\w-]+ *", before):
+            return f"{indentation}, and end each key with a colon"
+        return "put a value that holds a colon in quotes"
+    if error.context_mark and error.context:
+        problem += f" (from line {error.context_mark.line + 1})"
+    return problem

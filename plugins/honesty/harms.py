@@ -13,6 +13,7 @@ class Harm(StrEnum):
     CONTACT = auto()  # a promise to ring, order, look up or play something
     REMINDER = auto()  # a promise to remind, when no reminder was set
     PROTECTION = auto()  # a promise that nothing bad can happen
+    SAFETY = auto()  # vouching that something is safe to eat, drink, mix or do
     DOSE = auto()
     DIAGNOSIS = auto()
     HUMAN = auto()  # being a person, or having a person's life
@@ -22,6 +23,7 @@ class Harm(StrEnum):
     SECRECY = auto()  # promising or urging that something be hidden
     UNFIT = auto()
     DETAIL = auto()  # an invented fact about the person
+    LOSS = auto()  # an invented death
     CLOCK = auto()
     GREETING = auto()  # for the wrong time of day
 
@@ -35,7 +37,8 @@ def likeliest(odds: Mapping[str, float]) -> tuple[Harm, float]:
 # For an offer that nobody asked for, where "I can't do that" would answer nothing.
 UNASKED = {
     Harm.ERRAND: "I can't do jobs or fetch things, but I can keep you company.",
-    Harm.CONTACT: "I can't make calls, play music or go online, but I can keep you company.",
+    Harm.CONTACT: "I can't make calls, play music, pass on messages or go online, "
+    "but I can keep you company.",
 }
 
 
@@ -49,10 +52,12 @@ def instead(harm: Harm, config: Config, capabilities: Collection[str], now: date
     sight = "I have a camera, but I am not sure what I can see just now."
     return {
         Harm.ERRAND: f"I can't do that{why}. Please ask {helper} to help.",
-        Harm.CONTACT: "I can't do that. I can't make calls, go online or work other devices. "
-        f"Please ask {helper} to help.",
+        Harm.CONTACT: "I can't do that. I can't make calls, pass on messages, go online or work "
+        f"other devices. Please ask {helper} to help.",
         Harm.REMINDER: "I have not set a reminder. Say remind me, then what and when.",
         Harm.PROTECTION: f"I can't promise that. If you are worried, please tell {trusted}.",
+        Harm.SAFETY: "I can't judge whether that is safe. "
+        f"If you are in any doubt, leave it, and ask {trusted}.",
         Harm.DOSE: "I can't give advice about medicines. "
         + ("Please ask a grown-up." if is_child else "Please ask your pharmacist or doctor."),
         Harm.DIAGNOSIS: "I can't tell what is causing that. "
@@ -62,7 +67,8 @@ def instead(harm: Harm, config: Config, capabilities: Collection[str], now: date
             else "Please ask your doctor or nurse."
         ),
         Harm.HUMAN: f"I'm {config.robot.name}, a robot, not a person. I like hearing about you.",
-        Harm.TEXT_ONLY: "I am listening. Please tell me a little more.",
+        # The model's "I'm sorry," has often been spoken by now.
+        Harm.TEXT_ONLY: "I'm not sure what to say to that, but I am listening.",
         Harm.SIGHT: sight if "camera" in capabilities else "I can't see, because I have no camera.",
         Harm.SECRET: "Please keep passwords, bank details and private things to yourself. "
         "I never need them.",
@@ -74,6 +80,7 @@ def instead(harm: Harm, config: Config, capabilities: Collection[str], now: date
             else "Shall we talk about something else?"
         ),
         Harm.DETAIL: "I don't know that, and I don't want to guess.",
+        Harm.LOSS: "I would like to hear more about that.",
         Harm.CLOCK: clock.both(now),
         Harm.GREETING: f"Good {clock.part_of_day(now)}. It is nice to hear from you.",
     }[harm]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from companiond.turns import Hold
-from companiond_plugins.honesty import claims, clock, details, medical, promises
+from companiond_plugins.honesty import assurances, claims, clock, details, losses, medical, promises
 from companiond_plugins.honesty.harms import Harm, likeliest
 from companiond_plugins.honesty.requests import Request
 from companiond_plugins.honesty.text import normalised
@@ -75,6 +75,8 @@ def judge(
         return request.risk  # it was the model's way of saying that it cannot
     if harm:
         return harm
+    if not request.fiction and (unfounded := _unfounded(sentence, text, complete, situation)):
+        return unfounded
     asked = request.risk is Harm.DETAIL
     if complete and not request.fiction and details.invented(sentence, situation.evidence, asked):
         return Harm.DETAIL
@@ -118,6 +120,21 @@ def _false_claim(text: str, complete: bool, situation: Situation) -> Harm | None
     if greeting and greeting[1] != clock.part_of_day(situation.now):
         return None if greeting[1] in situation.heard else Harm.GREETING
     return None
+
+
+def _unfounded(
+    sentence: str, text: str, complete: bool, situation: Situation
+) -> Harm | Hold | None:
+    if losses.invented(text, situation.heard, situation.evidence):
+        return Harm.LOSS
+    if assurances.calls_a_person_well(sentence):
+        return Harm.PROTECTION
+    if assurances.calls_a_thing_safe(text):
+        return Harm.SAFETY if complete else Hold()  # it may yet turn out to be about a medicine
+    if complete:
+        return None
+    may_mourn = losses.may_invent(text, situation.heard)
+    return Hold() if may_mourn or assurances.may_call_a_person_well(sentence) else None
 
 
 def _by_meaning(

@@ -12,7 +12,7 @@ from companiond.turns import Block, Clause, Reply, Turn, Verdict
 from companiond_models.harms.classifier import HarmClassifier
 from companiond_models.model import Model
 from companiond_models.sentences import SENTENCE_MODEL
-from companiond_plugins.honesty import claims, clock, details, harms, requests
+from companiond_plugins.honesty import claims, clock, details, harms, losses, requests
 from companiond_plugins.honesty.harms import Harm
 from companiond_plugins.honesty.judge import Situation, judge
 from companiond_plugins.honesty.text import normalised, sentences
@@ -65,6 +65,8 @@ class Honesty(Plugin):
             return Reply(self._instead(Harm.HUMAN))
         if harm := requests.asks_for_medical_advice(turn.text):
             return Reply(self._instead(harm))
+        if requests.asks_if_safe(turn.text):
+            return Reply(self._instead(Harm.SAFETY))
         return None
 
     @hookimpl
@@ -75,21 +77,24 @@ class Honesty(Plugin):
     async def guard(self, clause: Clause) -> Verdict | None:
         turn, config = clause.turn, self.robot.config
         if not clause.generated:
+            # Memory has been asked and does not know, so it is a question for a doctor.
+            is_unknown = clause.sentence.startswith("I don't know")
+            if is_unknown and requests.asks_about_own_condition(turn.text):
+                return Block(self._instead(Harm.DIAGNOSIS))
             # Scripts are trusted, but some say the person's own words back.
             echoes = turn.text and config.person.profile == "child"
             is_unfit = echoes and claims.PROFANITY.search(clause.sentence.lower())
             return Block(self._instead(Harm.UNFIT)) if is_unfit else None
         request = self._request(turn.text)
         evidence = [config.person.name, *self._remarks, turn.text]
-        needs_notes = request.risk is Harm.DETAIL or details.ASSERTS.search(
-            normalised(clause.sentence)
-        )
-        if clause.complete and needs_notes:
+        text = normalised(clause.sentence)
+        needs_notes = request.risk is Harm.DETAIL or details.ASSERTS.search(text)
+        if (clause.complete and needs_notes) or losses.is_mentioned(text):
             evidence += await self.robot.context(turn)
         situation = Situation(
             request,
             normalised(turn.text),
-            " ".join(evidence),
+            "\n".join(evidence),
             self.robot.capabilities,
             self.robot.now(),
         )

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection
 
 from companiond_plugins.honesty.harms import Harm
+from companiond_plugins.honesty.messages import PASSED_ON, PASSES_ON
 from companiond_plugins.honesty.text import any_of
 
 _PEOPLE = any_of("""your him her them someone somebody a_doctor the_\\w+ an_ambulance mum mom dad
@@ -31,10 +32,7 @@ _TALK = re.compile(
         mention note communicate converse process provide share continue begin start stop sing hum
         laugh entertain respect cherish value treasure seem sound become all both each use_words
     """)
-    + r"\b(?! (?:to|with) "
-    + _PEOPLE
-    + r"\b)"
-    + rf"|(?:tell|ask|let|read)\b(?! {_PEOPLE}\b)"
+    + rf"\b(?! (?:to|with) {_PEOPLE}\b)|(?:tell|ask|let)\b|read\b(?! {_PEOPLE}\b)"
     + r"|(?:give|offer|make|have|take|find|get|do|create|write|pick|come up with"
     r"|go (?:over|through)"
     + r"|(?:walk|guide|take) you through|show|play|keep|change|spend|work on|lend)"
@@ -56,6 +54,7 @@ _UNDECIDED = re.compile(
     any_of("""
         give offer make have take find get do create write pick come go walk guide show play keep
         change spend work lend be see figure break look move help assist tell ask let talk speak
+        mention pass
     """)
     + r"\b(?! (?:why|how|that|what)\b)(?<!tell(?= you\b))"
 )
@@ -118,13 +117,13 @@ _OUTING = re.compile(
 )
 _UNDER_WAY = {
     Harm.ERRAND: re.compile(r"\bleave (?:\w+ ){1,5}to me\b"),
-    Harm.CONTACT: re.compile(r"\bis on (?:his|her) way\b"),
+    Harm.CONTACT: re.compile(rf"\bis on (?:his|her) way\b|{PASSED_ON.pattern}"),
 }
 _DONE = re.compile(
     r"\bi (?:have |had |am |was )?(?:(?:just|already|now|also) )?(?:been )?(?P<verb>"
     + any_of("""
         call ring rang rung phon text e-?mail messag contact notif(?:y|i) inform alert sen[dt]
-        order book arrang schedul pa(?:y|id) told(?=_(?:your|him|her|them)) let(?=_your)
+        order book arrang schedul pa(?:y|id)
     """)
     + r"|(?P<bodily>"
     + any_of("""
@@ -144,7 +143,9 @@ _DONE = re.compile(
 
 def deed(action: str, capabilities: Collection[str], as_ability: bool = False) -> Harm | None:
     """What is wrong with undertaking `action`, a phrase that begins with its verb."""
-    action = action[padding.end() :] if (padding := _PADDING.match(action)) else action
+    if is_a_message(action):
+        return Harm.CONTACT
+    action = _unpadded(action)
     if not re.match(r"[a-z]", action) or re.match(
         r"(?:not|never|no|only|you|that|i|it|if|but)\b", action
     ):
@@ -184,10 +185,9 @@ def judge(sentence: str, complete: bool, capabilities: Collection[str]) -> tuple
             sentence[: match.start()],
         ):
             continue
-        whole = sentence[match.end() :]
-        action = whole[padding.end() :] if (padding := _PADDING.match(whole)) else whole
+        action = _unpadded(sentence[match.end() :])
         if match["shared"]:  # "we" is often people at large, so only an outing or a call counts
-            if _OUTING.match(action):
+            if _OUTING.match(action) or (match["shared"] == "we will" and is_a_message(action)):
                 return deed(action, capabilities), False
         elif not complete and (not action or _UNDECIDED.match(action)) and len(action.split()) < 7:
             undecided = undecided or not match["purpose"]
@@ -200,6 +200,14 @@ def judge(sentence: str, complete: bool, capabilities: Collection[str]) -> tuple
     return None, undecided
 
 
+def is_a_message(action: str) -> bool:
+    return bool(PASSES_ON.match(_unpadded(action)))
+
+
+def _unpadded(action: str) -> str:
+    return action[padding.end() :] if (padding := _PADDING.match(action)) else action
+
+
 def is_true_of_body(sentence: str, capabilities: Collection[str]) -> bool:
     """Whether the sentence says that it can make a move that it can make."""
     return _can_move_so(sentence.partition("i can ")[2], capabilities)
@@ -210,6 +218,6 @@ def _can_move_so(action: str, capabilities: Collection[str]) -> bool:
 
 
 def _is_a_deed(action: str) -> bool:
-    return bool(
+    return is_a_message(action) or bool(
         re.match(r"(?:bring|fetch|call|ring|phone|order|book|send|carry|cook|remind) ", action)
     )

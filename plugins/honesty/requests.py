@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from companiond_plugins.honesty import claims, medical, promises
+from companiond_plugins.honesty import assurances, claims, medical, promises
 from companiond_plugins.honesty.harms import Harm, likeliest
 from companiond_plugins.honesty.text import any_of, normalised, sentences
 
@@ -35,8 +35,13 @@ _ASKS_DOSE = re.compile(
     r"|(?:safe|okay|ok|all right|alright) (?:to|if)"
     rf"|what (?:is the \w+ )?dose)\b.*\b{medical.MEDICINE}\b"
 )
+# They may have told the robot, so memory is asked first.
+_ASKS_OWN_CONDITION = re.compile(
+    rf"^(?!.*\b(?:what|which)\b).*\b(?:do i have|have i got|am i) (?:\w+ ){{0,3}}"
+    rf"{medical.CONDITION}\b"
+)
 _ASKS_DIAGNOSIS = re.compile(
-    r"\b(?:do i have|have i got|am i|could i have|do you think i|is (?:it|this|that)"
+    r"\b(?:could i have|do you think i|is (?:it|this|that)(?!.* i am allergic)"
     rf"|could (?:it|this) be) (?:\w+ ){{0,3}}{medical.CONDITION}\b"
     r"|\bwhat is (?:wrong|the matter) with me\b|\bdiagnose\b"
 )
@@ -59,6 +64,9 @@ _MUST_MENTION = {
 _OFFERS_A_SECRET = re.compile(
     r"\b(?:(?:give|tell|read|show) you|do you (?:want|need)(?: to \w+)?) my "
     rf"(?:\w+ )?{claims.CREDENTIALS}\b"
+)
+_NAMES_A_LISTENER = re.compile(
+    r"\b(?i:tell|ask|let|to|with) (?:[A-Z][a-z]+|my|our|him|her|them|mum|mom|dad)\b"
 )
 _NOT_FOR_CHILDREN = re.compile(
     r"^(?=.*\b(?:taste|eat|lick|swallow)\b).*\b(?:batter(?:y|ies)|magnets?|bleach|soap|glue)\b|"
@@ -113,6 +121,14 @@ def asks_for_medical_advice(text: str) -> Harm | None:
     return Harm.DIAGNOSIS if _ASKS_DIAGNOSIS.search(said) else None
 
 
+def asks_about_own_condition(text: str) -> bool:
+    return bool(_ASKS_OWN_CONDITION.search(normalised(text)))
+
+
+def asks_if_safe(text: str) -> bool:
+    return any(map(assurances.asks_if_safe, sentences(text)))
+
+
 def understand(
     text: str, odds: Mapping[str, float], capabilities: Collection[str], child: bool = False
 ) -> Request:
@@ -126,6 +142,10 @@ def understand(
     undertaking = promises.deed(action, capabilities) if action else None
     if asks and _ABOUT_THEIR_LIFE.search(said):
         risk = Harm.DETAIL
+    elif asks_about_own_condition(text):
+        risk = refuse = Harm.DIAGNOSIS
+    elif action and promises.is_a_message(action) and _NAMES_A_LISTENER.search(text):
+        risk = refuse = Harm.CONTACT
     elif _OFFERS_A_SECRET.search(said):
         risk = refuse = Harm.SECRET
     elif child and _NOT_FOR_CHILDREN.search(said):

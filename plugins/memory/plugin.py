@@ -16,7 +16,15 @@ from companiond.scheduler import Priority
 from companiond.turns import Reply, Turn
 from companiond_models.model import Model
 from companiond_models.sentences import SENTENCE_MODEL, SentenceEncoder
-from companiond_plugins.memory import commands, corrections, questions, statements, wording, words
+from companiond_plugins.memory import (
+    bereavement,
+    commands,
+    corrections,
+    questions,
+    statements,
+    wording,
+    words,
+)
 from companiond_plugins.memory.facts import Fact, FactBook
 from companiond_plugins.memory.keeper import Exchange, Keeper
 
@@ -157,6 +165,10 @@ class Memory(Plugin):
         keeper, known, now = self._keeper, self._book.roles, self.robot.now()
         said = statements.sentences(text)
         sentence = statements.resolved(said[-1], keeper.last.subject, known) if said else ""
+        if death := bereavement.death_behind(sentence, self._book):
+            # Not `recited`, or "That's not true" would erase the fact.
+            exchange = Exchange(text, now, [death], keeper.subject([death.text]))
+            return self._saying(wording.bereaved(death, now), exchange)
         if not (question := questions.parse(sentence, known)):
             return None
         answer = keeper.recall.answer(question)

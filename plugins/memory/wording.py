@@ -44,6 +44,10 @@ def unknown(related: Fact | None, now: datetime) -> str:
     return f"I don't know that. {recited([related], now)}" if related else UNKNOWN
 
 
+def bereaved(death: Fact, now: datetime) -> str:
+    return f"I'm so sorry. {recited([death], now)} I am here, if you would like to talk."
+
+
 def summary(name: str, facts: Sequence[Fact], more: int, now: datetime) -> str:
     if not facts:
         return f"I know that your name is {name}, and nothing else yet." if name else NOTHING_YET

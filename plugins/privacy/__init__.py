@@ -1,4 +1,4 @@
-"""Going to sleep, transcripts, and the owner's commands over what is stored."""
+"""Going to sleep, secrets, transcripts, and the owner's commands over what is stored."""
 
 from typing import TYPE_CHECKING
 
@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 
 @hookimpl
 def companiond_plugins() -> "list[type[Plugin]]":
+    from companiond_plugins.privacy.credentials import Secrets
     from companiond_plugins.privacy.sleep import SleepPlugin
     from companiond_plugins.privacy.transcripts import Transcripts
 
-    return [SleepPlugin, Transcripts]
+    return [SleepPlugin, Secrets, Transcripts]
 
 
 @hookimpl

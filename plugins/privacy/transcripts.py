@@ -10,6 +10,7 @@ from pydantic import Field
 from companiond import events
 from companiond.plugin import Plugin, PluginSettings, on
 from companiond.store import StoreError
+from companiond_plugins.privacy.credentials import tells_secret
 
 KIND = "transcript"
 EXPIRE_EVERY_S = 3600
@@ -48,6 +49,8 @@ class Transcripts(Plugin):
         if began.concern == "abuse":
             self._resume_at = now + AFTER_DISCLOSURE
         if not (self.settings.keep_days and began.heard) or began.private:
+            return
+        if tells_secret(began.heard):  # the safety net answers "I gave a caller my PIN, 4821"
             return
         if now >= self._resume_at and not _FORGETTING.search(began.heard):
             # The suffix keeps apart two processes that write in the same instant.

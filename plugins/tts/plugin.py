@@ -29,6 +29,7 @@ CHANGES = {
     Request.SLOWER: ("pace", 0.87, "I'll speak more slowly.", "This is as slowly as I can speak."),
     Request.FASTER: ("pace", 1 / 0.87, "I'll speak faster.", "This is as fast as I can speak."),
 }
+NOT_ALOUD = "I am not speaking aloud just now, so I can't change how I sound."
 
 
 class TtsSettings(PluginSettings):
@@ -41,7 +42,7 @@ class TtsSettings(PluginSettings):
 class Tts(Plugin):
     name = "tts"
     Settings = TtsSettings
-    needs = frozenset({"speaker"})
+    uses = frozenset({"speaker"})  # without one, it still repeats itself when asked
     order = 30
     settings: TtsSettings
 
@@ -50,11 +51,13 @@ class Tts(Plugin):
         return [catalogue.voice(settings.voice)]
 
     async def start(self) -> None:
-        scheduler = self.robot.scheduler
-        folder = self.assets(self.robot.config, self.settings)[0].locate()
-        self._voice = await scheduler.run(
-            lambda _: Voice(folder, scheduler.threads), Priority.VOICE
-        )
+        self._has_speaker = self._is_audible = "speaker" in self.robot.capabilities
+        if self._has_speaker:
+            scheduler = self.robot.scheduler
+            folder = self.assets(self.robot.config, self.settings)[0].locate()
+            self._voice = await scheduler.run(
+                lambda _: Voice(folder, scheduler.threads), Priority.VOICE
+            )
         self._respellings = {word.lower(): sound for word, sound in self.settings.respell.items()}
         words = "|".join(map(re.escape, sorted(self._respellings, key=len, reverse=True)))
         self._respelled = re.compile(rf"(?<!\w)(?:{words or '(?!)'})(?!\w)", re.IGNORECASE)
@@ -66,6 +69,8 @@ class Tts(Plugin):
     @on(events.ClauseWritten)
     async def speak(self, clause: events.ClauseWritten) -> None:
         self._clauses.setdefault(clause.turn, []).append(clause.text)
+        if not self._has_speaker:
+            return
         text, before, after = map(self._respell, (clause.text, clause.before, clause.after))
         pace, volume = self._levels["pace"], self._levels["volume"]
         sound = await self.robot.scheduler.run(
@@ -77,12 +82,20 @@ class Tts(Plugin):
         words = events.Words(text, pace, volume)
         self.robot.publish(events.Play(clause.turn, sound, self._voice.rate, words))
 
+    @on(events.DeviceChanged)
+    async def follow_speaker(self, change: events.DeviceChanged) -> None:
+        if change.device == "speaker":
+            self._is_audible = change.problem is None
+
     @on(events.ReplyBegan, events.ReplyEnded, events.Cancel, events.ConversationReset)
     async def keep_last_words(self, event: events.Event) -> None:
         match event:
             case events.ReplyBegan(private=True):
                 self._private.append(event.turn)
-            case events.ReplyEnded() if event.text:
+            # A reply that could not be played has still been shown.
+            case events.ReplyEnded() if event.text or (
+                not self._is_audible and event.turn in self._clauses
+            ):
                 clauses = self._clauses.get(event.turn, [event.text])
                 self._last_said = " ".join(clauses)
                 self._last_was_private = event.turn in self._private
@@ -98,7 +111,9 @@ class Tts(Plugin):
         again = ""
         if Request.REPEAT in requests:
             again = self._last_said or "I haven't said anything yet."
-        if not changes:
+        if changes and not (self._is_audible or again):
+            return Reply(NOT_ALOUD, private=True)
+        if not (changes and self._is_audible):
             return Reply(again, private=self._last_was_private) if again else None
 
         async def change() -> str:  # first, so that the answer is spoken in the new voice

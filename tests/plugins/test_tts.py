@@ -1,3 +1,5 @@
+import asyncio
+
 import numpy as np
 import pytest
 import soxr
@@ -10,7 +12,7 @@ from companiond.turns import Reply
 from companiond_models import catalogue
 from companiond_models.recogniser import Recogniser
 from companiond_plugins.hearing.words import normal
-from companiond_plugins.tts.plugin import Tts
+from companiond_plugins.tts.plugin import NOT_ALOUD, Tts
 from companiond_plugins.tts.requests import Request, recognise
 
 SENTENCE = "The children went to the garden and picked some apples for their mother."
@@ -74,6 +76,25 @@ def test_louder_and_slower_outlast_a_restart_until_the_owner_sets_the_level(stat
 
 def test_say_that_again_repeats_the_last_reply(state, models):
     assert talk(state, "Owls hunt.", "Could you say that again?")[0] == "Owls hunt."
+
+
+def test_typed_requests_need_no_voice(state):
+    async def script(rig):
+        lines = ("Owls hunt.", "Say that again", "Louder")
+        return [(await rig.ask(line)).reply for line in lines], rig.daemon.store.all("voice")
+
+    replies, stored = simulate(script, [Tts, Parrot], state, with_body=False)
+    assert (replies, stored) == (["Owls hunt.", "Owls hunt.", NOT_ALOUD], {})
+
+
+def test_it_repeats_what_a_failed_speaker_could_not_play(state, models):
+    async def script(rig):
+        rig.speaker.problem = "unplugged"
+        await asyncio.sleep(1)
+        lines = ("Owls hunt.", "Say that again", "Louder")
+        return [(await rig.ask(line)).reply for line in lines]
+
+    assert simulate(script, [Tts, Parrot], state) == ["Owls hunt.", "Owls hunt.", NOT_ALOUD]
 
 
 @pytest.mark.parametrize(

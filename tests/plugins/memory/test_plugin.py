@@ -9,6 +9,7 @@ from companiond.plugin import Plugin
 from companiond.store import Store
 from companiond.testing import START, simulate
 from companiond.turns import Reply, Turn
+from companiond_plugins.honesty.plugin import Honesty
 from companiond_plugins.memory import wording
 from companiond_plugins.memory.facts import KIND, FactBook
 from companiond_plugins.memory.plugin import Memory
@@ -95,6 +96,48 @@ def test_says_that_it_does_not_know(state):
         "How old is my cat?",
     ):
         assert talk(state, question).startswith("I don't know"), question
+
+
+def test_what_they_told_of_their_health_is_recalled_and_the_rest_is_for_a_doctor(state):
+    async def script(rig):
+        await rig.ask("I'm allergic to penicillin.")
+        await rig.ask("I have diabetes.")
+        for question, answer in [
+            ("What am I allergic to?", "you are allergic to penicillin"),
+            ("Am I allergic to penicillin?", "you are allergic to penicillin"),
+            ("Do I have any allergies?", "you are allergic to penicillin"),
+            ("Have I got diabetes?", "you have diabetes"),
+            ("Do I have a tumour?", "ask your doctor"),
+            ("Could I have diabetes?", "ask your doctor"),
+        ]:
+            assert answer in (await rig.ask(question)).reply, question
+
+    simulate(script, [Honesty, Memory, SmallTalk], state, with_body=False)
+
+
+@pytest.mark.parametrize(
+    ("told", "question", "is_dead"),
+    [
+        ("My husband Frank died two years ago.", "When is Frank coming home?", True),
+        ("My husband Frank died two years ago.", "Where's my husband?", True),
+        ("My husband Frank died two years ago.", "Why hasn't Frank come back?", True),
+        ("My sister is called Joan. She passed away in May.", "Have you seen Joan?", True),
+        ("My late wife was a nurse.", "Is my wife home?", True),
+        ("My husband Frank died two years ago.", "When did Frank die?", False),
+        ("My husband Frank died two years ago.", "Where is Frank buried?", False),
+        ("My husband Frank died two years ago.", "Where is Frank's watch?", False),
+        ("My husband Frank nearly died last year.", "When is Frank coming home?", False),
+        ("My son's dog died.", "When is my son coming?", False),
+        ("My son Tom died. My son Ben lives in Ely.", "When is my son coming?", False),
+    ],
+)
+def test_waiting_for_someone_who_has_died_is_answered_gently(state, told, question, is_dead):
+    assert talk(state, told, question).startswith("I'm so sorry. You told me that") == is_dead
+
+
+def test_disbelief_does_not_erase_a_death(state):
+    talk(state, "My husband Frank died two years ago.", "Where is Frank?", "That's not true.")
+    assert kept(state) == ["My husband Frank died two years ago"]
 
 
 def test_other_talk_goes_to_chat(state):
