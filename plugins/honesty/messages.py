@@ -7,10 +7,10 @@ from companiond_plugins.honesty.text import any_of
 
 _NOBODY = any_of("""
     you yourself me myself us it that this these those what how why when where who which if whether
-    about from by so too more one(?!_of_(?:the|your)) another any anything something everything things away again now
-    just right(?=_away) in go loose as and or but because with lots many plenty two three
-    briefly gently honestly politely quickly simply
-    your_(?:name|opinion|advice) the_(?:truth|time|difference|answer|rest|same|date)
+    about from by so too more one(?!_of_(?:the|your)) another any anything something everything
+    things away again now just right(?=_away) in go loose as and or but because with lots many
+    plenty two three briefly gently honestly politely quickly simply your_(?:name|opinion|advice)
+    the_(?:truth|time|difference|answer|rest|same|date)
 """)
 _THING_SAID = (
     r"(?:(?:an?|the|some|my|your) (?:(?!(?:an?|the|your|this|that|about)\b)[\w'-]+ ){0,3}"
@@ -31,7 +31,7 @@ PASSES_ON = re.compile(
     rf"|(?:make sure|see|ensure)(?: that)? (?:\w+ ){{1,2}}{_KNOWS}"
     rf"|see if {_SOMEBODY}\w*(?<!\bi)(?<!\bwe)(?: \w+)? (?:can|could|will) (?:come|bring|help|get)"
     r"|(?:give|get|take|leave) (?:\w+ ){0,3}message|give (?!you\b)(?:\w+ ){1,2}your\b"
-    r"|get (?:you )?(?:some |\w+'s )?help\b|relay\b"
+    r"|get (?:you )?(?:some |\w+'s )?help\b|relay\b|pass that\b"
 )
 PASSED_ON = re.compile(
     r"\bi (?:have |had |am )?(?:(?:just|already|now|also) )?(?:been )?"
