@@ -110,7 +110,7 @@ class Document:
 def _explained(error: yaml.MarkedYAMLError) -> str:
     problem = " ".join(filter(None, (error.context, error.problem)))
     mark = error.problem_mark
-    before = mark.buffer[mark.pointer - mark.column : mark.pointer] if mark and mark.buffer else ""
+    before = mark.buffer[: mark.pointer].rpartition("\n")[2] if mark and mark.buffer else ""
     indentation = "the indentation is wrong here or just above. Line up entries of the same level"
     if "'\\t'" in problem:
         return "indent with spaces, not tabs"
