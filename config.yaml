@@ -152,6 +152,10 @@ plugins:
     # Days for which what was said to the robot, and its answer, are kept. 0 keeps none.
     keep_days: 7
 
+  secrets:
+    # Keeps a PIN, password or code that the person says out of everything that is stored.
+    enabled: true
+
   honesty:
     # Checks every generated sentence before it is spoken. Without it the model promises anything.
     enabled: true
