@@ -51,7 +51,7 @@ def test_a_wrong_address_is_explained_without_showing_the_password(settings, com
 
 
 def test_the_address_has_no_default():
-    with pytest.raises(CompanionError, match=r"naoqi\.address is not set.*--simulate"):
+    with pytest.raises(CompanionError, match=r"naoqi\.address is not set.*simulate: true"):
         build(configured(), bus=None)
 
 
