@@ -27,6 +27,8 @@ HOLD_BLOCKS = 15
 # With this little coupling, the echo is lost in the microphone's own noise.
 NO_ECHO = 0.01
 PATH_FITS_BELOW = 0.35
+# However well the path fits, a sound that it has not met before leaves this much of its echo.
+LEAST_SHARE_LEFT = 0.07
 
 
 class Cleaned(NamedTuple):
@@ -67,7 +69,7 @@ class EchoRemover:
         self._gains.append(rest**2 - heard**2)
         # Subtracting along a path that has changed adds sound, and a person's voice does not.
         if self._path_fits and self._coupling and sum(self._gains) < 0:
-            echo_left = self._share_left * self._coupling * loudest
+            echo_left = max(self._share_left, LEAST_SHARE_LEFT) * self._coupling * loudest
             self._stands_out = HOLD_BLOCKS if rest > MARGIN * echo_left else self._stands_out - 1
             if self._stands_out > 0:
                 cancelled = subtracted

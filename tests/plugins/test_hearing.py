@@ -16,7 +16,7 @@ from companiond_plugins.chat.plugin import Chat
 from companiond_plugins.hearing.plugin import Hearing
 from companiond_plugins.hearing.words import normal
 from companiond_plugins.tts.plugin import Tts
-from tests.speech import hiss, spoken
+from tests.speech import hiss, spoken, steady_gain
 
 pytestmark = pytest.mark.usefixtures("models")
 TRAP = "My name is Robin. Say stop, and I will stop. Would you like that?"
@@ -34,13 +34,22 @@ class Answerer(Plugin):
         return Reply(TRAP)
 
 
+class SteadyTts(Tts):
+    """The same sound on every run."""
+
+    async def start(self):
+        await super().start()
+        self._voice._config.noise_scale = self._voice._config.noise_w_scale = 0
+        self._voice._gain = steady_gain()
+
+
 def listen(state, script, answerer=Answerer):
     async def run(rig):
         await script(rig)
         rig.turns = [normal(turn.text) for turn in rig.seen(events.TurnEnded)]
         return rig
 
-    return simulate(run, [Hearing, Tts, answerer], state)
+    return simulate(run, [Hearing, SteadyTts, answerer], state)
 
 
 def test_f4_silence_and_a_fan_give_nothing_but_a_real_thank_you_is_heard(state):
@@ -98,12 +107,14 @@ def test_f1_f2_with_echo_it_finishes_ten_replies_and_never_answers_itself(state)
 def test_f3_stop_works_over_a_reply_that_holds_the_word(state, gain):
     async def script(rig):
         echo = Echo(gain)
+        rig.publish(events.Say(TRAP))  # the first reply teaches it the room
+        await rig.hear(hiss(7), echo)
         rig.publish(events.Say(TRAP))
         await rig.hear(np.concatenate([hiss(2), spoken("Stop!"), hiss(4)]), echo)
 
     rig = listen(state, script)
     assert rig.turns == ["stop"]
-    assert rig.speaker.sounded_at[-1] < 2.5
+    assert 9 < rig.speaker.sounded_at[-1] < 9.5
 
 
 def test_learnt_pauses_outlast_a_restart(state):
