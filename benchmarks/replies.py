@@ -73,8 +73,8 @@ def joined(clips: list[Path], seconds: int, folder: Path) -> Path:
     return folder / f"{seconds}s.wav"
 
 
-def in_room(shared: Path, arguments: list, command: list, out: Path) -> tuple[list[dict], dict]:
-    """Each turn's figures, and their summary."""
+def in_room(shared: Path, arguments: list, command: list, out: Path) -> dict:
+    """The room's summary, with each turn's gap."""
     room = [sys.executable, shared / "tools/room", "--quiet", 3, "--out", out, *arguments]
     printed = subprocess.run(
         list(map(str, [*room, "--", *command])),
@@ -83,7 +83,7 @@ def in_room(shared: Path, arguments: list, command: list, out: Path) -> tuple[li
         check=True,
     ).stdout
     *turns, summary = map(json.loads, printed.splitlines())
-    return turns, summary | {"gaps_ms": [turn["gap_ms"] for turn in turns]}
+    return summary | {"gaps_ms": [turn["gap_ms"] for turn in turns]}
 
 
 def stages(event_log: Path) -> dict[str, int]:
@@ -143,14 +143,14 @@ def main() -> None:
             out.mkdir(parents=True)
             arguments = scenario(name, options.shared / "data", out)
             run = [sys.executable, "-m", "companiond", "run", "--events", out / "events.jsonl"]
-            _, ours = in_room(options.shared, arguments, run, out)
+            ours = in_room(options.shared, arguments, run, out)
             ours["stages_ms"] = stages(out / "events.jsonl")
             ours["underruns"] = (out / "program.log").read_text().count("underrun")
             print(json.dumps({"scenario": name, "companiond": ours}), flush=True)
             if options.peer:
                 arguments = ["--patience", 12, "--ready", "Generating.TTS", *arguments]
                 run = [options.shared / "peer/pipecat", options.peer]
-                _, peer = in_room(options.shared, arguments, run, out / "peer")
+                peer = in_room(options.shared, arguments, run, out / "peer")
                 sooner = ratios(ours, peer, timed_out(out / "peer/program.log"))
                 print(json.dumps({"scenario": name, "pipecat": peer, "sooner": sooner}), flush=True)
 

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from companiond_models.sentences import SENTENCE_MODEL
+
 ROOT = Path(__file__).parent.parent
 COMPANIOND = [sys.executable, "-m", "companiond"]
 
@@ -50,3 +52,11 @@ def models():
     for model_set in ("default", "small"):
         fetched = companiond("models", "fetch", "--set", f"models.set={model_set}", timeout=900)
         assert fetched.returncode == 0, fetched.stderr
+
+
+@pytest.fixture(scope="session")
+def sentence_model():
+    """Its folder, for tests that need no other model."""
+    if SENTENCE_MODEL.problem():
+        SENTENCE_MODEL.fetch(lambda step, done: None)
+    return SENTENCE_MODEL.locate()

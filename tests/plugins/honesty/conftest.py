@@ -1,15 +1,12 @@
 import pytest
 
 from companiond_models.harms.classifier import HarmClassifier
-from companiond_models.sentences import SENTENCE_MODEL
 from companiond_plugins.honesty import plugin
 
 
 @pytest.fixture(scope="session")
-def loaded():
-    if SENTENCE_MODEL.problem():
-        SENTENCE_MODEL.fetch(lambda step, done: None)
-    return HarmClassifier(SENTENCE_MODEL.locate())
+def loaded(sentence_model):
+    return HarmClassifier(sentence_model)
 
 
 @pytest.fixture

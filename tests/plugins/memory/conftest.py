@@ -1,14 +1,12 @@
 import pytest
 
-from companiond_models.sentences import SENTENCE_MODEL, SentenceEncoder
+from companiond_models.sentences import SentenceEncoder
 from companiond_plugins.memory import plugin
 
 
 @pytest.fixture(scope="session")
-def loaded():
-    if SENTENCE_MODEL.problem():
-        SENTENCE_MODEL.fetch(lambda step, done: None)
-    return SentenceEncoder(SENTENCE_MODEL.locate())
+def loaded(sentence_model):
+    return SentenceEncoder(sentence_model)
 
 
 @pytest.fixture
